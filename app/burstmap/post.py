@@ -1,0 +1,48 @@
+"""What every reader produces, whatever the format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Post(NamedTuple):
+    """One post. Its strings are valid in PostgreSQL: no NUL and no lone surrogate."""
+
+    source: str
+    post_id: str
+    created_at: datetime  # always with a time zone
+    text: str
+    author: str | None = None
+    url: str | None = None
+    language: str | None = None  # as the source declares it: a lower-case primary tag such as "en"
+    retweet: bool = False
+    lon: float | None = None
+    lat: float | None = None
+
+
+class Deletion(NamedTuple):
+    """A source's notice that one post, or all that an author wrote, must go."""
+
+    source: str
+    post_id: str | None = None
+    author: str | None = None
+
+
+class Reject(NamedTuple):
+    """A record that could not be read."""
+
+    line: int
+    reason: str
+    record: str
+
+
+@dataclass
+class Records:
+    """What one stretch of a file held."""
+
+    file: str
+    posts: list[Post] = field(default_factory=list)
+    deletions: list[Deletion] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    notices: int = 0  # records that are neither posts nor errors, deletions included
+    derived_ids: int = 0  # posts whose id was missing or rounded, and was made from their content
