@@ -1,0 +1,1 @@
+"""Reaching a database, and keeping its schema in step with the code."""

@@ -1,0 +1,59 @@
+"""Opening a connection with the settings that all of Burstmap's SQL assumes."""
+
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from burstmap.database.failures import explain
+from burstmap.errors import BurstmapError
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+_SETTINGS = """
+    SELECT
+        set_config('TimeZone', 'UTC', false),
+        set_config('DateStyle', 'ISO, YMD', false),
+        set_config('IntervalStyle', 'postgres', false),
+        set_config('search_path', concat_ws(', ', 'burstmap_data, public', (
+            SELECT string_agg(DISTINCT extnamespace::regnamespace::text, ', ') FROM pg_extension
+            WHERE extname IN ('postgis', 'vector') AND extnamespace::regnamespace::text <> 'public'
+        )), false)
+"""
+
+
+def parameters(url: str) -> dict[str, str]:
+    """The parts of a connection URL."""
+    try:
+        parts = {name: str(value) for name, value in conninfo_to_dict(url).items()}
+    except (psycopg.Error, UnicodeError):
+        parts = None
+    # A password with a bare @ or / spills into the host, port or database name, which messages quote.
+    # libpq's own complaints quote the URL, so they are not passed on either.
+    if (
+        parts is None
+        or "@" in parts.get("host", "")[1:]
+        or not set(parts.get("port", "")) <= set("0123456789,")
+        or ("://" in url and "@" in url.split("://", 1)[1].partition("/")[2].partition("?")[0])
+    ):
+        raise BurstmapError(
+            "BURSTMAP_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE. "
+            "In a password, write @ as %40, / as %2F, % as %25 and a space as %20."
+        )
+    return parts
+
+
+def open_session(url: str) -> Connection:
+    """An autocommit connection to the database as it is, set up or not."""
+    defaults = {"connect_timeout": "20", "fallback_application_name": "burstmap"}
+    options: dict[str, Any] = defaults | parameters(url) | {"client_encoding": "UTF8"}
+    try:
+        conn = psycopg.connect(autocommit=True, **options)
+    except psycopg.Error as error:
+        raise BurstmapError(explain(error)) from None
+    configure(conn)
+    return conn
+
+
+def configure(conn: Connection) -> None:
+    conn.execute(_SETTINGS)

@@ -1,0 +1,123 @@
+"""Setting a database up, or bringing it up to date, in one transaction."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+
+import psycopg
+import sqlalchemy
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+
+from burstmap.database import logic
+from burstmap.database.connection import installed
+from burstmap.database.prerequisites import prepare
+from burstmap.database.release import PACKAGE, shipped
+from burstmap.database.session import Connection, open_session
+from burstmap.errors import BurstmapError
+from burstmap.progress import progress, say
+
+VERSION = version("burstmap")
+
+# Any number will do, as long as every version of Burstmap uses the same.
+UPGRADE_LOCK = int.from_bytes(b"burstmap")
+
+# The upgrade's own records. They are read before any migration has run, so they are not among the models.
+BOOKKEEPING_TABLES = {"alembic_version", "installed_object", "installed_release"}
+_BOOKKEEPING = """
+    CREATE SCHEMA IF NOT EXISTS burstmap;
+    CREATE SCHEMA IF NOT EXISTS burstmap_data;
+    CREATE TABLE IF NOT EXISTS burstmap_data.installed_release (
+        version text PRIMARY KEY, migrations text NOT NULL, logic text NOT NULL, gazetteer text NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS burstmap_data.installed_object (
+        position integer PRIMARY KEY, kind text NOT NULL, identity text NOT NULL
+    );
+"""
+
+
+def upgrade(url: str, *, force: bool = False) -> None:
+    """Install this release. With `force`, apply db/ again even if it seems to be there."""
+    with transaction(url) as (conn, alchemy):
+        conn.execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
+        before = installed(conn)
+        if before == shipped() and not force:
+            return
+        config = _alembic_config(alchemy)
+        if before:
+            _refuse_newer(conn, config)
+        prepare(conn)
+        say("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
+        with progress("Preparing the database"):
+            conn.execute(_BOOKKEEPING)
+            with logic.replaced(conn):
+                command.upgrade(config, "head")
+            if before is None or before.gazetteer != shipped().gazetteer:
+                _install_gazetteer(conn)
+            conn.execute("DELETE FROM installed_release")
+            conn.execute("INSERT INTO installed_release VALUES (%s, %s, %s, %s)", [VERSION, *shipped()])
+            _analyze(conn)
+
+
+@contextmanager
+def transaction(url: str) -> Iterator[tuple[Connection, sqlalchemy.Connection]]:
+    """One transaction, as psycopg and as SQLAlchemy see it."""
+    with open_session(url) as conn:
+        conn.execute("SET statement_timeout = 0")
+        conn.autocommit = False
+        # Whoever waits for the lock must then see what its holder committed.
+        conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+        engine = sqlalchemy.create_engine(
+            "postgresql+psycopg://", creator=lambda: conn, poolclass=sqlalchemy.StaticPool
+        )
+        try:
+            with engine.begin() as alchemy:
+                yield conn, alchemy
+        except sqlalchemy.exc.DBAPIError as error:
+            raise error.orig or error from None
+
+
+def _alembic_config(alchemy: sqlalchemy.Connection) -> Config:
+    config = Config(attributes={"connection": alchemy})
+    config.set_main_option("script_location", str(PACKAGE / "migrations").replace("%", "%%"))
+    return config
+
+
+def _refuse_newer(conn: Connection, config: Config) -> None:
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    [(theirs, revisions)] = conn.execute(
+        "SELECT version, array(SELECT version_num FROM alembic_version) FROM installed_release"
+    )
+    if _numbers(theirs) > _numbers(VERSION) or set(revisions) - known:
+        raise BurstmapError(
+            f"This database was set up by a newer Burstmap ({theirs}) than this one "
+            f"({VERSION}). Upgrade Burstmap to use it; nothing was changed."
+        )
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", release)[:3]]
+
+
+def _install_gazetteer(conn: Connection) -> None:
+    if not (PACKAGE / "gazetteer/store.py").exists() or not list(
+        (PACKAGE / "migrations/versions").glob("*.py")
+    ):
+        return
+    from burstmap.gazetteer.store import install
+
+    install(conn)
+
+
+def _analyze(conn: Connection) -> None:
+    """Empty tables are left out: a planner told that a table is empty makes bad plans once it fills."""
+    tables = conn.execute(
+        """
+        SELECT oid::regclass::text FROM pg_class
+        WHERE relnamespace = 'burstmap_data'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0
+        """
+    )
+    for (table,) in tables.fetchall():
+        conn.execute(f"ANALYZE {table}")

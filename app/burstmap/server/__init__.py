@@ -1,0 +1,1 @@
+"""The private PostgreSQL that Burstmap installs and runs unless it is given a server."""

@@ -1,0 +1,141 @@
+"""One embedded server for the whole run, and a fresh database on it for each test that asks."""
+
+import io
+import itertools
+import os
+import sys
+import tempfile
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+
+import hypothesis
+import psycopg
+import pytest
+
+from burstmap.database.connection import connect
+from burstmap.server.embedded import Server
+
+hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("repeatable")
+
+# These say where test data, programs and downloads are. Any other could lead a test to the user's own data.
+HARMLESS_SETTINGS = ("BURSTMAP_DATA", "BURSTMAP_CACHE", "BURSTMAP_QGIS_PYTHON")
+for name in list(os.environ):
+    if name.startswith(("BURSTMAP_", "PG")) and name not in HARMLESS_SETTINGS:
+        if not name.startswith("BURSTMAP_TEST_"):
+            del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_home():
+    """Where a command lands if its test names no database."""
+    with tempfile.TemporaryDirectory(prefix="burstmap-test-") as home, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BURSTMAP_HOME", home)
+        yield Path(home)
+        Server(Path(home)).stop()
+
+
+class Databases:
+    """Makes databases on the test server."""
+
+    def __init__(self, url):
+        self.admin_url = url
+        self._numbers = itertools.count()
+        self._has_template = False
+
+    def url(self, name):
+        return self.admin_url.replace("/burstmap?", f"/{name}?")
+
+    def execute(self, statement):
+        with psycopg.connect(self.admin_url, autocommit=True) as admin:
+            admin.execute(statement)
+
+    @contextmanager
+    def empty(self, options=""):
+        """The URL of a database without Burstmap's schema."""
+        name = f"test_{next(self._numbers)}"
+        self.execute(f"CREATE DATABASE {name} {options}")
+        try:
+            yield self.url(name)
+        finally:
+            self.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    @contextmanager
+    def ready(self):
+        """A connection to a database that is set up. BURSTMAP_DATABASE_URL names it meanwhile."""
+        if not self._has_template:
+            self.execute("DROP DATABASE IF EXISTS ready")
+            self.execute("CREATE DATABASE ready")
+            with self._connected(self.url("ready")) as conn:
+                conn.execute("VACUUM FREEZE")
+            self._has_template = True
+        with self.empty("TEMPLATE ready STRATEGY FILE_COPY") as url, self._connected(url) as conn:
+            yield conn
+
+    @contextmanager
+    def _connected(self, url):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("BURSTMAP_DATABASE_URL", url)
+            with connect() as conn:
+                yield conn
+
+
+@pytest.fixture(scope="session")
+def databases():
+    with tempfile.TemporaryDirectory(prefix="burstmap-test-") as home:
+        server = Server(Path(home))
+        try:
+            made = Databases(server.start())
+            # These databases need not survive a power cut.
+            made.execute("ALTER SYSTEM SET fsync = off")
+            made.execute("SELECT pg_reload_conf()")
+            yield made
+        finally:
+            server.stop()
+
+
+@pytest.fixture(scope="session")
+def new_database(databases):
+    """For fixtures of a wider scope: `with new_database() as conn: ...; yield conn`."""
+    return databases.ready
+
+
+@pytest.fixture
+def db(new_database):
+    with new_database() as conn:
+        yield conn
+
+
+class Result(NamedTuple):
+    exit_code: int
+    stdout: str
+    stderr: str
+
+
+def text_stream(content=b""):
+    return io.TextIOWrapper(io.BufferedRandom(io.BytesIO(content)), encoding="utf-8", newline="")
+
+
+def written(stream):
+    stream.flush()
+    return stream.buffer.raw.getvalue().decode()
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run a command in this process. An error that a user would see as a traceback fails the test."""
+    from burstmap.cli.main import main
+
+    def run(*args, input=""):
+        stdout, stderr, exit_code = text_stream(), text_stream(), 0
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
+            patch.setattr(sys, "argv", ["burstmap", *map(str, args)])
+            patch.setattr(sys, "stdin", text_stream(input.encode() if isinstance(input, str) else input))
+            try:
+                main()
+            except SystemExit as end:
+                exit_code = end.code or 0
+        return Result(exit_code, written(stdout), written(stderr))
+
+    return run
