@@ -1,0 +1,52 @@
+"""Sentence vectors, by which events are linked into stories and found by meaning."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from burstmap.bert.checkpoint import MINILM, Checkpoint, download
+from burstmap.bert.compiled import compiled
+from burstmap.bert.encoder import Floats, in_batches, open_encoder
+
+DIMENSIONS = 384
+CHECKPOINT = Checkpoint(MINILM, f"minilm-{MINILM.revision}")
+PASSAGE_TOKENS = 254
+
+Passage = tuple[int, ...]
+
+
+class Embedder:
+    def __init__(self, threads: int | None = None) -> None:
+        self._encoder = open_encoder(CHECKPOINT, threads)
+        folder = compiled(CHECKPOINT) or download(MINILM)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit row for each text: the mean of all its tokens' states, however long it is."""
+        passages = [(row, passage) for row, text in enumerate(texts) for passage in self._passages(text)]
+        sums = in_batches(self._encoder, [passage for _, passage in passages], len, self._sum_states)
+        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+        for (row, _), total in zip(passages, sums, strict=True):
+            vectors[row] += total
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    def _passages(self, text: str) -> list[Passage]:
+        opening, *tokens, closing = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        starts = range(0, len(tokens) or 1, PASSAGE_TOKENS)
+        return [(opening, *tokens[start : start + PASSAGE_TOKENS], closing) for start in starts]
+
+    def _sum_states(self, batch: list[Passage]) -> list[Floats]:
+        sums: list[Floats] = []
+
+        def inspect(layer: int, states: Floats) -> list[int]:
+            if layer == self._encoder.depth - 1:
+                sums.extend(states.sum(axis=1))
+            return list(range(len(states)))
+
+        self._encoder.encode(np.array(batch), None, inspect)
+        return sums

@@ -1,0 +1,52 @@
+"""A trained model's folder: its settings, its tokenizer, and every weight but the base's word vectors."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from burstmap.errors import BurstmapError
+
+SHIPPED = Path(__file__).with_name("shipped")
+SETTINGS, TOKENIZER, WEIGHTS = "roles.json", "tokenizer.json", "weights.safetensors"
+FORMAT = 1
+
+
+class Settings(NamedTuple):
+    base: str
+    revision: str | None
+    window: str
+    temperatures: list[float]  # one for each layer's classifier
+    format: int = FORMAT
+
+
+def read_settings(folder: Path) -> Settings:
+    try:
+        settings = Settings(**json.loads((folder / SETTINGS).read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise _not_a_model(folder, SETTINGS) from error
+    if settings.format != FORMAT:
+        raise BurstmapError(f"{folder} was made by another version of Burstmap. Train it again.")
+    return settings
+
+
+def write_settings(folder: Path, settings: Settings) -> None:
+    (folder / SETTINGS).write_text(json.dumps(settings._asdict(), indent=2) + "\n", encoding="utf-8")
+
+
+def model_version(folder: Path | None) -> str:
+    """A hash of the model's files. None is the shipped model."""
+    folder = folder or SHIPPED
+    read_settings(folder)
+    digest = hashlib.sha256()
+    for name in (SETTINGS, TOKENIZER, WEIGHTS):
+        try:
+            with (folder / name).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise _not_a_model(folder, name) from error
+    return digest.hexdigest()[:16]
+
+
+def _not_a_model(folder: Path, name: str) -> BurstmapError:
+    return BurstmapError(f"{folder} is not a model made by `burstmap roles train`: cannot read its {name}.")

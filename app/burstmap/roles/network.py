@@ -1,0 +1,47 @@
+"""The network that is trained: a BERT with a small classifier after each layer."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from burstmap.roles.examples import ROLES
+from burstmap.roles.windows import FEATURES, Window
+
+HEAD_WIDTH = 64
+
+
+class Network(nn.Module):
+    def __init__(self, bert: nn.Module, words: nn.Embedding, depth: int, width: int) -> None:
+        super().__init__()
+        self.bert = bert
+        # Fixed word vectors need not be stored, and names that training never saw stay like those it did.
+        self.look_up = words.requires_grad_(False).forward
+        self.features = nn.Embedding(FEATURES, words.embedding_dim)
+        nn.init.zeros_(self.features.weight)
+        self.heads = nn.ModuleList(
+            nn.Sequential(nn.Linear(2 * width, HEAD_WIDTH), nn.ReLU(), nn.Linear(HEAD_WIDTH, len(ROLES)))
+            for _ in range(depth)
+        )
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        """Logits by layer, mention and role. A classifier sees the means of its mention and of its window."""
+        device = self.features.weight.device
+        length = max(len(window.tokens) for window in windows)
+
+        def padded(rows: list[tuple[int, ...]]) -> Tensor:
+            return torch.tensor([row + (0,) * (length - len(row)) for row in rows], device=device)
+
+        real = padded([(1,) * len(window.tokens) for window in windows])
+        vectors = self.look_up(padded([window.tokens for window in windows]))
+        vectors = vectors + self.features(padded([window.features for window in windows]))
+        layers = self.bert(inputs_embeds=vectors, attention_mask=real, output_hidden_states=True)
+
+        mentions = [(row, *span) for row, window in enumerate(windows) for span in window.spans]
+        rows, firsts, lasts = torch.tensor(mentions, device=device).unbind(1)
+        columns = torch.arange(length, device=device)
+        own = (firsts[:, None] <= columns) & (columns < lasts[:, None])
+        pooling = torch.stack([own, real[rows]], dim=1).float()
+        pooling = pooling / pooling.sum(-1, keepdim=True)
+        states = zip(self.heads, layers.hidden_states[1:], strict=True)
+        return torch.stack([head((pooling @ state[rows]).flatten(1)) for head, state in states]).float()
