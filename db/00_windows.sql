@@ -1,0 +1,53 @@
+-- Windows: how a stream's time is cut, and which earlier windows are a window's history.
+-- A window is known by its number, counted from Monday 1 January 2001.
+
+-- Windows of whole days follow the stream's calendar, summer time included. Others all have one length.
+CREATE FUNCTION window_start(length interval, zone text, number bigint) RETURNS timestamptz
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN date_part('epoch', length)::bigint % 86400 = 0
+            THEN (timestamp '2001-01-01' + number * length) AT TIME ZONE zone
+        ELSE to_timestamp(
+            date_part('epoch', timestamp '2001-01-01' AT TIME ZONE zone) + number * date_part('epoch', length)
+        )
+    END
+$$;
+
+-- Summer time can put the plain quotient one window out, so it is checked against the window's bounds.
+CREATE FUNCTION window_number(length interval, zone text, instant timestamptz) RETURNS bigint
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    near bigint := floor(
+        (extract(epoch FROM instant) - extract(epoch FROM window_start(length, zone, 0)))
+        / extract(epoch FROM length)
+    );
+BEGIN
+    RETURN near - (instant < window_start(length, zone, near))::integer
+        + (instant >= window_start(length, zone, near + 1))::integer;
+END
+$$;
+
+CREATE FUNCTION window_bounds(of_stream integer, number bigint, OUT since timestamptz, OUT until timestamptz)
+LANGUAGE sql STABLE AS $$
+    SELECT window_start(window_length, time_zone, number), window_start(window_length, time_zone, number + 1)
+    FROM stream
+    WHERE stream_id = of_stream
+$$;
+
+-- The previous p windows that hold a post, at most 3p back: a gap in collection is not a run of zeros,
+-- and a stray old post is not history.
+CREATE VIEW window_history AS
+SELECT
+    w.stream_id,
+    w.number,
+    w.window_start,
+    s.history AS wanted,
+    array(
+        SELECT past.number
+        FROM time_window AS past
+        WHERE past.stream_id = w.stream_id AND past.number BETWEEN w.number - 3 * s.history AND w.number - 1
+        ORDER BY past.number DESC
+        LIMIT s.history
+    ) AS numbers
+FROM time_window AS w
+INNER JOIN stream AS s ON w.stream_id = s.stream_id;

@@ -1,0 +1,109 @@
+-- The work that is left, and the lock that orders it.
+--
+-- Whatever changes a stream's posts or settings holds the stream's lock alone; work on a window shares it.
+-- So a task sees one state of the stream from start to end, and a change queues the tasks that it outdates
+-- in its own transaction. A task is claimed, done and deleted in one transaction too: if its worker dies,
+-- it is simply there again.
+
+CREATE FUNCTION lock_stream(of_stream integer, shared boolean DEFAULT false) RETURNS stream
+LANGUAGE plpgsql AS $$
+DECLARE
+    locked stream;
+BEGIN
+    IF shared THEN
+        PERFORM pg_advisory_xact_lock_shared(hashtext('burstmap stream'), of_stream);
+    ELSE
+        PERFORM pg_advisory_xact_lock(hashtext('burstmap stream'), of_stream);
+    END IF;
+    SELECT * INTO locked FROM stream WHERE stream_id = of_stream;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'The stream was dropped while this command was using it.';
+    END IF;
+    RETURN locked;
+END
+$$;
+
+CREATE FUNCTION queue_all_windows(of_stream integer, of_step text) RETURNS void
+LANGUAGE sql AS $$
+    INSERT INTO task (stream_id, step, number)
+    SELECT stream_id, of_step, number
+    FROM time_window JOIN stream USING (stream_id)
+    WHERE stream_id = of_stream AND window_start >= coalesce(frozen_before, '-infinity')
+    ON CONFLICT DO NOTHING
+$$;
+
+-- Posts came or went at these times. Their windows are counted again; those and the windows whose history
+-- they belong to are detected again.
+CREATE FUNCTION reopen_windows(s stream, instants timestamptz[]) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    instant timestamptz;
+    until timestamptz := coalesce(s.frozen_before, '-infinity');
+    touched bigint[] := '{}';
+BEGIN
+    FOR instant IN SELECT DISTINCT unnest(instants) ORDER BY 1 LOOP
+        CONTINUE WHEN instant < until;
+        touched := touched || window_number(s.window_length, s.time_zone, instant);
+        until := window_start(s.window_length, s.time_zone, touched[cardinality(touched)] + 1);
+    END LOOP;
+
+    INSERT INTO time_window (stream_id, number, window_start, window_end)
+    SELECT s.stream_id, n, window_start(s.window_length, s.time_zone, n), window_start(s.window_length, s.time_zone, n + 1)
+    FROM unnest(touched) AS n
+    ON CONFLICT DO NOTHING;
+
+    INSERT INTO task (stream_id, step, number)
+    SELECT s.stream_id, 'count', n FROM unnest(touched) AS n
+    UNION
+    SELECT s.stream_id, d.method, affected.number
+    FROM unnest(touched) AS n
+    CROSS JOIN LATERAL (
+        SELECT number FROM time_window
+        WHERE stream_id = s.stream_id AND number BETWEEN n AND n + 3 * s.history
+        ORDER BY number
+        LIMIT s.history + 1
+    ) AS affected
+    JOIN detector AS d ON d.stream_id = s.stream_id
+    ON CONFLICT DO NOTHING;
+END
+$$;
+
+-- Takes the next task that waits on no other and that nobody holds. Steps are tried in the order given.
+CREATE FUNCTION claim_task(of_stream integer, steps text[]) RETURNS SETOF task
+LANGUAGE plpgsql AS $$
+DECLARE
+    next_step text;
+    blocked_from bigint;
+BEGIN
+    PERFORM lock_stream(of_stream, shared => true);
+    FOREACH next_step IN ARRAY steps LOOP
+        RETURN QUERY
+        DELETE FROM task
+        WHERE stream_id = of_stream AND step = next_step AND number = (
+            SELECT number FROM task
+            WHERE stream_id = of_stream AND step = next_step AND number < coalesce(blocked_from, 1::bigint << 62)
+            ORDER BY number
+            LIMIT 1
+            FOR UPDATE SKIP LOCKED
+        )
+        RETURNING *;
+        EXIT WHEN FOUND;
+        IF next_step IN ('prepare', 'count') THEN
+            blocked_from := least(blocked_from, (
+                SELECT min(number) FROM task WHERE stream_id = of_stream AND step = next_step
+            ));
+        END IF;
+    END LOOP;
+END
+$$;
+
+-- The steps of a stream's windows, in order. Linking is no step of a window: it is one pass after them all.
+CREATE FUNCTION window_steps(of_stream integer) RETURNS text[]
+LANGUAGE sql STABLE AS $$
+    SELECT ARRAY['prepare', 'count'] || ARRAY(SELECT method FROM detector WHERE stream_id = of_stream ORDER BY method)
+$$;
+
+CREATE FUNCTION tasks_left(of_stream integer, steps text[]) RETURNS integer
+LANGUAGE sql STABLE AS $$
+    SELECT count(*)::integer FROM task WHERE stream_id = of_stream AND step = ANY(steps)
+$$;

@@ -1,0 +1,143 @@
+-- Streams and their settings. A changed setting takes the results that depend on it out of sight and
+-- queues them again, so that results of two settings never stand side by side.
+
+CREATE FUNCTION stream_named(wanted text) RETURNS stream
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    named stream;
+BEGIN
+    SELECT * INTO named FROM stream WHERE name = wanted;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'There is no stream "%". %', wanted, coalesce(
+            'The streams are: ' || (SELECT string_agg(name, ', ' ORDER BY name) FROM stream) || '.',
+            'Load some posts first, with `burstmap run FILE`.'
+        );
+    END IF;
+    RETURN named;
+END
+$$;
+
+-- The events stay in their table, so that they keep their ids and reviews if they are found again.
+CREATE FUNCTION outdate_events(s stream, of_method text, keep_frozen boolean) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF s.frozen_before IS NOT NULL AND NOT keep_frozen THEN
+        RAISE EXCEPTION 'A setting, the gazetteer or the model has changed, and the pruned windows of stream '
+            '"%" cannot be detected again. Run `burstmap detect --keep-frozen` to leave those as they are.', s.name;
+    END IF;
+    UPDATE event SET detected_rank = NULL, rank = NULL
+    WHERE stream_id = s.stream_id AND method = of_method AND window_start >= coalesce(s.frozen_before, '-infinity');
+    PERFORM queue_all_windows(s.stream_id, of_method);
+END
+$$;
+
+CREATE FUNCTION recut_windows(s stream) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    instant timestamptz := '-infinity';
+    instants timestamptz[] := '{}';
+BEGIN
+    DELETE FROM task WHERE stream_id = s.stream_id;
+    DELETE FROM time_window WHERE stream_id = s.stream_id;
+    DELETE FROM place_count WHERE stream_id = s.stream_id;
+    LOOP
+        SELECT min(created_at) INTO instant FROM post WHERE stream_id = s.stream_id AND created_at >= instant;
+        EXIT WHEN instant IS NULL;
+        instants := instants || instant;
+        instant := window_start(s.window_length, s.time_zone, window_number(s.window_length, s.time_zone, instant) + 1);
+    END LOOP;
+    PERFORM reopen_windows(s, instants);
+END
+$$;
+
+-- Makes the stream from `defaults` if it is new, then applies `changes`. Both are keyed by column name.
+CREATE FUNCTION configure_stream(wanted text, defaults jsonb, changes jsonb, keep_frozen boolean) RETURNS stream
+LANGUAGE plpgsql AS $$
+DECLARE
+    was stream;
+    s stream := jsonb_populate_record(NULL::stream, defaults || changes);
+    recut boolean;
+    prepare_again boolean;
+BEGIN
+    INSERT INTO stream (name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version)
+    SELECT wanted, s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version
+    WHERE NOT EXISTS (SELECT FROM stream WHERE name = wanted)
+    ON CONFLICT DO NOTHING;
+    was := stream_named(wanted);
+    IF jsonb_populate_record(was, changes) IS NOT DISTINCT FROM was THEN
+        RETURN was;
+    END IF;
+
+    was := lock_stream(was.stream_id);
+    s := jsonb_populate_record(was, changes);
+    recut := (s.window_length, s.time_zone) <> (was.window_length, was.time_zone);
+    prepare_again := (s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version)
+        <> (was.filters, was.stopwords, was.focus, was.text_version, was.gazetteer_version);
+    IF recut AND s.frozen_before IS NOT NULL THEN
+        RAISE EXCEPTION 'Stream "%" has been pruned, so its windows cannot be cut anew. Use another --stream.', s.name;
+    END IF;
+    UPDATE stream
+    SET (window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version)
+        = (s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version)
+    WHERE stream_id = s.stream_id;
+
+    IF recut THEN
+        prepare_again := prepare_again OR tasks_left(s.stream_id, '{prepare}') > 0;
+        PERFORM recut_windows(s);
+    END IF;
+    IF prepare_again THEN
+        PERFORM queue_all_windows(s.stream_id, step) FROM unnest('{prepare,count}'::text[]) AS step;
+    END IF;
+    PERFORM outdate_events(s, method, keep_frozen) FROM detector WHERE stream_id = s.stream_id;
+    RETURN s;
+END
+$$;
+
+CREATE FUNCTION configure_detector(of_stream integer, of_method text, settings jsonb, keep_frozen boolean) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream;
+    was detector;
+    d detector;
+BEGIN
+    SELECT * INTO was FROM detector WHERE stream_id = of_stream AND method = of_method;
+    d := jsonb_populate_record(was, settings);
+    IF d IS NOT DISTINCT FROM was THEN
+        RETURN;
+    END IF;
+
+    s := lock_stream(of_stream);
+    INSERT INTO detector (stream_id, method, terms, level, speed, model, version)
+    VALUES (of_stream, of_method, d.terms, d.level, d.speed, d.model, d.version)
+    ON CONFLICT (stream_id, method) DO UPDATE
+    SET (terms, level, speed, model, version) = (d.terms, d.level, d.speed, d.model, d.version);
+    IF (d.speed, d.version) IS DISTINCT FROM (was.speed, was.version) AND was.speed IS NOT NULL THEN
+        UPDATE mention SET role = NULL, p_main = NULL
+        WHERE stream_id = of_stream AND role IS NOT NULL AND created_at >= coalesce(s.frozen_before, '-infinity');
+    END IF;
+    PERFORM outdate_events(s, of_method, keep_frozen OR was.method IS NULL);
+END
+$$;
+
+CREATE FUNCTION drop_stream(of_stream integer) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_stream(of_stream);
+    PERFORM delete_events(ARRAY(SELECT event_id FROM event WHERE stream_id = of_stream));
+    DELETE FROM mention WHERE stream_id = of_stream;
+    DELETE FROM post WHERE stream_id = of_stream;
+    DELETE FROM place_count WHERE stream_id = of_stream;
+    DELETE FROM task WHERE stream_id = of_stream;
+    DELETE FROM tombstone WHERE stream_id = of_stream;
+    DELETE FROM stream WHERE stream_id = of_stream;
+END
+$$;
+
+-- A live feed's place in its source, saved in the transaction that stores its posts.
+CREATE FUNCTION advance_feed(of_stream integer, of_feed text, new_position bigint, newest timestamptz) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE stream SET followed_until = greatest(followed_until, newest) WHERE stream_id = of_stream;
+    INSERT INTO feed_cursor (stream_id, feed, position)
+    SELECT of_stream, of_feed, new_position WHERE new_position IS NOT NULL
+    ON CONFLICT (stream_id, feed) DO UPDATE SET position = greatest(feed_cursor.position, excluded.position);
+$$;

@@ -1,0 +1,160 @@
+-- Removal: delete notices, `forget` and `prune`. A tombstone keeps a removed post from coming back.
+
+CREATE FUNCTION post_digest(post_id text) RETURNS bytea
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT sha256(textsend('post ' || post_id)) $$;
+
+CREATE FUNCTION author_key(author text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT lower(ltrim(author, '@')) $$;
+
+CREATE FUNCTION author_digest(author text) RETURNS bytea
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT sha256(textsend('author ' || author_key(author))) $$;
+
+-- A rejected record could not be parsed, so it is judged by whether any of its fields is a removed id or name.
+CREATE FUNCTION holds_removed(of_stream integer, record text) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM tombstone) AND EXISTS (
+        SELECT
+        FROM regexp_split_to_table(record, '[][{}",;|\t\r\n]+') AS part, btrim(part, ' :''') AS field
+        JOIN tombstone AS t ON t.digest IN (post_digest(field), author_digest(field))
+        WHERE t.stream_id IN (0, of_stream)
+    )
+$$;
+
+CREATE FUNCTION store_rejects(of_stream integer, of_file text, lines bigint[], reasons text[], records text[]) RETURNS void
+LANGUAGE sql AS $$
+    INSERT INTO reject (stream_id, digest, file, line, reason, record)
+    SELECT of_stream, sha256(textsend(ROW(of_file, line, record)::text)), of_file, line, reason, record
+    FROM unnest(lines, reasons, records) AS r (line, reason, record)
+    WHERE NOT holds_removed(of_stream, record)
+    ON CONFLICT DO NOTHING
+$$;
+
+CREATE FUNCTION delete_posts(of_stream integer, of_source text, ids text[]) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM mention WHERE stream_id = of_stream AND post_id = ANY(ids) AND source = of_source;
+    DELETE FROM post WHERE stream_id = of_stream AND post_id = ANY(ids) AND source = of_source;
+END
+$$;
+
+-- An event that lost evidence keeps nothing of it, even before it is detected again, which in a pruned
+-- window it never is.
+CREATE FUNCTION retract_evidence(of_event integer) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    e event;
+    remaining record;
+    quoted record;
+BEGIN
+    SELECT * INTO e FROM event WHERE event_id = of_event;
+    SELECT count(*) AS posts, string_to_array(string_agg(p.terms, ' '), ' ') AS terms INTO remaining
+    FROM event_post AS ep JOIN post AS p USING (stream_id, post_id, source)
+    WHERE ep.event_id = of_event;
+    SELECT p.source, p.post_id, p.text INTO quoted
+    FROM event_post AS ep JOIN post AS p USING (stream_id, post_id, source)
+    WHERE ep.event_id = of_event
+    ORDER BY (p.source, p.post_id) = (e.synopsis_source, e.synopsis_post_id) DESC, p.created_at, p.post_id, p.source
+    LIMIT 1;
+
+    IF quoted.post_id IS DISTINCT FROM e.synopsis_post_id THEN
+        DELETE FROM event_embedding WHERE event_id = of_event;
+    END IF;
+    UPDATE event SET
+        post_count = remaining.posts,
+        voice_count = CASE WHEN voice_count IS NOT NULL THEN least(voice_count, remaining.posts) END,
+        (synopsis_source, synopsis_post_id, synopsis) = (quoted.source, quoted.post_id, quoted.text),
+        (terms, keywords) = (
+            SELECT coalesce(array_agg(term), '{}'), coalesce(array_agg(keyword), '{}')
+            FROM unnest(e.terms, e.keywords) AS k (term, keyword)
+            WHERE term = ANY(remaining.terms)
+        ),
+        detected_rank = CASE WHEN remaining.posts > 0 THEN detected_rank END
+    WHERE event_id = of_event;
+    PERFORM rank_window(e.stream_id, e.method, e.window_start, e.window_end);
+END
+$$;
+
+-- Removes the stored posts that have one of these ids or authors, and returns how many there were.
+-- An empty source stands for any.
+CREATE FUNCTION remove_posts(of_stream integer, of_source text, ids text[], authors text[]) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream := lock_stream(of_stream);
+    author_keys text[] := ARRAY(SELECT author_key(unnest(authors)));
+    gone record;
+    events integer[];
+    removed integer := 0;
+BEGIN
+    FOR gone IN
+        SELECT source, array_agg(post_id) AS ids, array_agg(created_at) AS instants
+        FROM (
+            SELECT source, post_id, created_at FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
+            UNION
+            SELECT source, post_id, created_at FROM post
+            WHERE authors <> '{}' AND stream_id = of_stream AND lower(ltrim(author, '@')) = ANY(author_keys)
+        ) AS matched
+        WHERE of_source IN ('', source)
+        GROUP BY source
+    LOOP
+        events := ARRAY(
+            SELECT DISTINCT event_id FROM event_post
+            WHERE stream_id = of_stream AND post_id = ANY(gone.ids) AND source = gone.source
+        );
+        DELETE FROM event_post WHERE stream_id = of_stream AND post_id = ANY(gone.ids) AND source = gone.source;
+        PERFORM delete_posts(of_stream, gone.source, gone.ids);
+        PERFORM retract_evidence(event_id) FROM unnest(events) AS event_id;
+        PERFORM reopen_windows(s, gone.instants);
+        removed := removed + cardinality(gone.ids);
+    END LOOP;
+    RETURN removed;
+END
+$$;
+
+-- Removes posts now and for the future. Stream 0 stands for all, those yet to be made included.
+CREATE FUNCTION forget(of_stream integer, of_source text, ids text[], authors text[]) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    streams integer[] := ARRAY(SELECT stream_id FROM stream WHERE of_stream IN (0, stream_id) ORDER BY 1);
+BEGIN
+    PERFORM lock_stream(stream_id) FROM unnest(streams) AS stream_id;
+    INSERT INTO tombstone (digest, stream_id, source)
+    SELECT post_digest(unnest(ids)), of_stream, of_source
+    UNION
+    SELECT author_digest(unnest(authors)), of_stream, of_source
+    ON CONFLICT DO NOTHING;
+    DELETE FROM reject WHERE stream_id = ANY(streams) AND holds_removed(stream_id, record);
+    RETURN (SELECT coalesce(sum(remove_posts(stream_id, of_source, ids, authors)), 0) FROM unnest(streams) AS stream_id);
+END
+$$;
+
+-- Freezes the windows that end by `before`, and deletes those of their posts that are no event's evidence.
+-- Their counts stay, as the history of later windows.
+CREATE FUNCTION prune(of_stream integer, before timestamptz) RETURNS bigint
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream := lock_stream(of_stream);
+    first_open bigint := least(
+        window_number(s.window_length, s.time_zone, before),
+        (SELECT coalesce(max(number) + 1, 0) FROM time_window WHERE stream_id = of_stream)
+    );
+    since timestamptz := coalesce(s.frozen_before, '-infinity');
+    until timestamptz := window_start(s.window_length, s.time_zone, first_open);
+    deleted bigint;
+BEGIN
+    IF NOT EXISTS (SELECT FROM detector WHERE stream_id = of_stream)
+        OR EXISTS (SELECT FROM task WHERE stream_id = of_stream AND number < first_open) THEN
+        RAISE EXCEPTION 'Some of those windows have not been detected yet. Run `burstmap detect` first.';
+    END IF;
+    UPDATE stream SET frozen_before = greatest(since, until) WHERE stream_id = of_stream;
+    DELETE FROM post AS p
+    WHERE p.stream_id = of_stream AND p.created_at >= since AND p.created_at < until AND NOT EXISTS (
+        SELECT FROM event_post AS ep WHERE (ep.stream_id, ep.post_id, ep.source) = (p.stream_id, p.post_id, p.source)
+    );
+    GET DIAGNOSTICS deleted = ROW_COUNT;
+    DELETE FROM mention AS m
+    WHERE m.stream_id = of_stream AND m.created_at >= since AND m.created_at < until AND NOT EXISTS (
+        SELECT FROM post AS p WHERE (p.stream_id, p.post_id, p.source) = (m.stream_id, m.post_id, m.source)
+    );
+    RETURN deleted;
+END
+$$;

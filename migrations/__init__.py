@@ -1,0 +1,1 @@
+"""The tables, as SQLAlchemy models and as the Alembic revisions that make them."""
