@@ -1,0 +1,37 @@
+"""Stretches of a file. The main process cuts them, and workers parse them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from burstmap.post import Records, Reject
+from burstmap.readers.collector import Collector
+from burstmap.readers.options import ReadOptions
+
+
+@dataclass
+class Chunk(ABC):
+    file: str
+    options: ReadOptions
+    size: int = field(default=0, kw_only=True)  # the bytes on disk that it stands for
+
+    def parse(self) -> Records:
+        return self.collect().records
+
+    def collect(self, limit: int | None = None) -> Collector:
+        """Parse all of it, or only so many records."""
+        collector = Collector(self.file, self.options)
+        self.read(collector, limit)
+        return collector
+
+    @abstractmethod
+    def read(self, into: Collector, limit: int | None) -> None: ...
+
+
+@dataclass
+class Rejected(Chunk):
+    """What went wrong while a file was being cut."""
+
+    rejects: list[Reject]
+
+    def read(self, into: Collector, limit: int | None) -> None:
+        into.records.rejects += self.rejects

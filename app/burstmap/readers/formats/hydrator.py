@@ -1,0 +1,23 @@
+"""Tables made by Hydrator, and by the json2csv script of twarc."""
+
+from burstmap.readers.collector import Collector
+from burstmap.readers.columns import Header, Row
+from burstmap.readers.values import filled, lon_lat
+
+
+def recognises(header: Header) -> bool:
+    return header.has("id", "created_at", "text", "tweet_url", "user_screen_name", "coordinates")
+
+
+def read(row: Row, into: Collector) -> None:
+    into.post(
+        "twitter",
+        post_id=row["id"],
+        created_at=row["created_at"],
+        text=row["text"],
+        author=row["user_screen_name"],
+        url=row["tweet_url"],
+        language=row["lang"],
+        retweet=filled(row["retweet_id"]) or row["tweet_type"] == "retweet",
+        point=lon_lat(row["coordinates"]),
+    )

@@ -1,0 +1,23 @@
+"""Events of Bluesky's Jetstream."""
+
+from burstmap.readers.collector import Collector, Record
+from burstmap.readers.formats import bluesky
+from burstmap.readers.values import dig
+
+
+def recognises(keys: frozenset[str]) -> bool:
+    return keys >= {"did", "time_us"}
+
+
+def read(record: Record, into: Collector) -> None:
+    did, commit = record["did"], record.get("commit")
+    if dig(commit, "collection") == bluesky.POST:
+        uri = f"at://{did}/{bluesky.POST}/{record['commit']['rkey']}"
+        if dig(commit, "operation") == "delete":
+            into.delete("bluesky", post_id=uri)
+        else:
+            bluesky.add(into, uri, record["commit"]["record"], did)
+    elif dig(record, "account", "status") == "deleted":  # the other states can be undone
+        into.delete("bluesky", author=did)
+    else:
+        into.notice()

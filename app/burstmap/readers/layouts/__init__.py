@@ -1,0 +1,32 @@
+"""How records lie in a file. Each module's `chunks` cuts a file up without knowing what its records mean."""
+
+import re
+from collections.abc import Iterator
+
+from burstmap.errors import BurstmapError
+from burstmap.readers.chunks import Chunk
+from burstmap.readers.inputs import Input
+from burstmap.readers.layouts import delimited, json_document, json_lines, parquet, workbook
+from burstmap.readers.options import NoPostsError, ReadOptions
+
+
+def cut(file: Input, options: ReadOptions) -> Iterator[Chunk]:
+    """Choose the layout by what the file holds, since names mislead."""
+    if file.magic.startswith(b"PK\x03\x04"):
+        return workbook.chunks(file, options)
+    if file.magic.startswith(b"PAR1"):
+        return parquet.chunks(file, options)
+    if file.magic[257:262] == b"ustar":
+        raise BurstmapError("it is a tar archive; unpack it first")
+    if file.magic.startswith(b"\xd0\xcf\x11\xe0"):
+        raise NoPostsError("it is an old or encrypted Office file; save it as xlsx or CSV")
+    head = file.head(options.encoding)
+    if not head.strip():
+        raise BurstmapError(file.damage) if file.damage else NoPostsError("it is empty")
+    if re.match(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF|\0\0\0.ftyp", file.magic, re.DOTALL):
+        raise NoPostsError("it is a picture, a recording or a PDF")
+    if json_document.recognises(head):
+        return json_document.chunks(file, options)
+    if json_lines.recognises(head):
+        return json_lines.chunks(file, options)
+    return delimited.chunks(file, options)

@@ -1,0 +1,117 @@
+"""CSV and its kin."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from burstmap.errors import BurstmapError
+from burstmap.post import Reject
+from burstmap.readers import limits
+from burstmap.readers.chunks import Chunk
+from burstmap.readers.collector import reject
+from burstmap.readers.inputs import Input
+from burstmap.readers.layouts import table
+from burstmap.readers.layouts.lines import Lines, cut_lines
+from burstmap.readers.options import NOT_TEXT, ReadOptions
+
+_SEPARATORS = ",", "\t", ";", "|"
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
+    csv.field_size_limit(limits.RECORD_BYTES)
+    head = list(_lines([Lines(1, file.head(options.encoding))], []))
+    tops = {separator: _top(head, separator) for separator in _SEPARATORS}
+    headers = [
+        (found, separator) for separator in tops if (found := table.find_header(tops[separator], options))
+    ]
+    if not headers:
+        error = table.no_header([row for top in tops.values() for row in top], options)
+        raise type(error)(NOT_TEXT) if head and table.UNDECODED.search(head[0].text) else error
+    (header_line, names), separator = min(headers)
+    _check_encoding(head)
+    spaced = header_line > 0 and f"{separator} " in head[header_line - 1].text
+    rejects: list[Reject] = []
+    lines = islice(_lines(cut_lines(file, options.encoding), rejects), header_line, None)
+    yield from table.chunks(file.name, options, names, _rows(lines, rejects, separator, spaced, len(names)))
+
+
+def _top(head: list[_Line], separator: str) -> list[table.NumberedRow]:
+    """Read each line by itself, so that a quotation mark in a title spoils nothing."""
+    filled = islice((line for line in head if line.text.strip()), limits.ROWS_ABOVE_HEADER + 1)
+    return [
+        (number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
+        for number, text in filled
+    ]
+
+
+def _check_encoding(head: list[_Line]) -> None:
+    """A few bad lines are rejects. If most lines beyond ASCII are bad, loading the others would mislead."""
+    beyond_ascii = [line for line in head[:-1] or head if not line.text.isascii()]
+    bad = [line for line in beyond_ascii if table.UNDECODED.search(line.text)]
+    if 2 * len(bad) > len(beyond_ascii):
+        raise BurstmapError(f"{NOT_TEXT} (see line {bad[0].number})")
+
+
+def _lines(pieces: Iterable[Lines | Reject], rejects: list[Reject]) -> Iterator[_Line]:
+    for piece in pieces:
+        if isinstance(piece, Reject):
+            rejects.append(piece)
+        else:
+            text = io.StringIO(piece.data.decode(errors="surrogateescape"), newline="\n")
+            yield from map(_Line._make, enumerate(text, piece.first))
+
+
+def _rows(
+    lines: Iterator[_Line], rejects: list[Reject], separator: str, spaced: bool, width: int
+) -> Iterator[table.NumberedRow | Reject]:
+    """Give rows. A stray quotation mark costs its own line: the lines that it swallowed are read again."""
+    taken: list[_Line] = []
+    again: deque[_Line] = deque()
+
+    def feed() -> Iterator[str]:
+        size = 0
+        while line := again.popleft() if again else next(lines, None):
+            size = len(line.text) + (size if taken else 0)
+            taken.append(line)
+            if size > limits.RECORD_BYTES:
+                raise csv.Error
+            yield line.text
+
+    retried_to = 0
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True):
+                if len(cells) < width and not taken[-1].text.endswith("\n") and not table.is_blank(cells):
+                    yield reject(taken[0].number, "the last row is cut off", taken[0].text)
+                else:
+                    yield taken[0].number, cells
+                taken.clear()
+            break
+        except csv.Error:
+            first, last = taken[0], taken[-1]
+            if first.number < retried_to and len(taken) > 2:  # each line is retried once, to stay linear
+                reason = f"quotation marks do not pair up from here to line {last.number - 1}"
+                yield reject(first.number, reason, first.text)
+                again.appendleft(last)
+            else:
+                yield _unquoted(first, separator, width)
+                again.extendleft(reversed(taken[1:]))
+            retried_to = max(retried_to, last.number)
+            taken.clear()
+    yield from rejects
+
+
+def _unquoted(line: _Line, separator: str, width: int) -> table.NumberedRow | Reject:
+    """Some writers never quote, so a text may simply begin with a quotation."""
+    cells = line.text.rstrip("\n").split(separator)
+    if len(cells) == width and all(cell.count('"') % 2 == 0 for cell in cells):
+        return line.number, cells
+    return reject(line.number, "a quotation mark is not closed, or the row is cut off", line.text)

@@ -1,0 +1,105 @@
+"""What tables share, be they text or sheets: a header somewhere near the top, and rows under it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from burstmap.post import Records, Reject
+from burstmap.readers import limits, values
+from burstmap.readers.chunks import Chunk
+from burstmap.readers.collector import Collector
+from burstmap.readers.columns import Header
+from burstmap.readers.formats import table_reader, twint
+from burstmap.readers.options import NOT_TEXT, NoPostsError, ReadOptions
+
+Cells = Sequence[Any]
+NumberedRow = tuple[int, Cells]
+
+UNDECODED = re.compile("[\udc80-\udcff]")  # the marks that surrogateescape leaves
+
+
+@dataclass
+class Rows(Chunk):
+    names: list[str]
+    rows: list[NumberedRow | Reject]
+
+    def parse(self) -> Records:
+        records = super().parse()
+        long_ids = [p.post_id for p in records.posts if len(p.post_id) > 16 and p.post_id.isdecimal()]
+        # A few true ids end in zeros by chance. When many do, a spreadsheet has been at them.
+        if sum(map(values.ends_in_zeros, long_ids)) <= min(len(long_ids) / 2, 2 + len(long_ids) / 20):
+            return records
+        again = Collector(self.file, self.options)
+        again.zeros_mean_rounded = True
+        self.read(again, None)
+        return again.records
+
+    def read(self, into: Collector, limit: int | None) -> None:
+        reader = table_reader(Header(self.names), tuple(self.options.columns.items()))
+        assert reader, "find_header chose these names"
+        width = len(self.names)
+        into.recognised = True
+        # Of two columns with one name, the first counts.
+        places = {name: place for place, name in reversed(list(enumerate(self.names)))}
+        for row in self.rows[:limit]:
+            if isinstance(row, Reject):
+                into.records.rejects.append(row)
+                continue
+            into.line, cells = row
+            if is_blank(cells) or _repeats(self.names, cells):
+                continue
+            if not is_blank(cells[width:]):
+                into.reject(f"the row has {len(cells)} cells, but the header has {width}", cells)
+            elif any(type(cell) is str and not cell.isascii() and UNDECODED.search(cell) for cell in cells):
+                into.reject(NOT_TEXT, cells)
+            else:
+                padded = [*cells, *[None] * (width - len(cells))]
+                into.attempt(reader, {name: padded[place] for name, place in places.items()}, cells)
+
+
+def is_blank(cells: Cells) -> bool:
+    return all(cell is None or not str(cell).strip() for cell in cells)
+
+
+def find_header(top: Iterable[NumberedRow], options: ReadOptions) -> tuple[int, list[str]] | None:
+    """Give the number of the header's line, and the names in it."""
+    for line, cells in top:
+        names = _names(cells)
+        if table_reader(Header(names), tuple(options.columns.items())):
+            return line, names
+        if supplied := twint.missing_header(cells):
+            return (
+                (line - 1, supplied) if table_reader(Header(supplied), ()) and not options.columns else None
+            )
+    return None
+
+
+def no_header(top: Iterable[NumberedRow], options: ReadOptions) -> NoPostsError:
+    """Explain with the row that looks most like a header: the first that names the most fields."""
+    headers = [Header(filter(None, _names(cells))) for _, cells in top] or [Header([])]
+    likeliest = max(headers, key=lambda header: (len(header.fields({})), len(header.names) > 1))
+    return NoPostsError(f"there is {likeliest.lacks(options.columns)}")
+
+
+def chunks(
+    name: str, options: ReadOptions, names: list[str], rows: Iterable[NumberedRow | Reject]
+) -> Iterator[Chunk]:
+    batch: list[NumberedRow | Reject] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += len(row.record) if isinstance(row, Reject) else sum(map(len, map(str, row[1]))) + len(row[1])
+        if size >= limits.CHUNK_BYTES or len(batch) >= limits.CHUNK_RECORDS:
+            yield Rows(name, options, names, batch)
+            batch, size = [], 0
+    yield Rows(name, options, names, batch)
+
+
+def _names(cells: Cells) -> list[str]:
+    return ["" if cell is None else str(cell).strip() for cell in cells]
+
+
+def _repeats(names: list[str], cells: Cells) -> bool:
+    """Files that were joined end to end have their header again and again."""
+    return str(cells[0]).strip("\ufeff ") == names[0] and _names(cells[1:]) == names[1:]

@@ -1,0 +1,144 @@
+"""Single values of a record: ids, names, texts, languages and points."""
+
+import hashlib
+import html
+import re
+import unicodedata
+from decimal import Decimal
+from html.entities import html5
+from typing import Any
+
+from burstmap.readers import limits
+from burstmap.readers.options import RecordError
+
+Point = tuple[float, float]  # longitude, latitude
+
+# How R, pandas, databases and spreadsheets write an empty cell.
+_EMPTY_CELLS = r"NA N/A n/a #N/A <NA> nan NaN None null NULL \N - #VALUE! #REF! #NAME? #NUM! #DIV/0!"
+MISSING = frozenset(["", *_EMPTY_CELLS.split()])
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
+# A point or a plus sign is required, since 12e45 may be a hexadecimal id.
+_FLOAT = re.compile(r"\d+\.0+|\d[.,]\d+[eE]\+?\d{1,3}|\d[eE]\+\d{1,3}")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
+_LANGUAGE = re.compile(r"([a-z]{2,3}|english)(?:[-_].*)?")
+# Twitter marks posts of only links, hashtags or emoji with private tags, and keeps some retired ones.
+_UNDETERMINED = frozenset(["und", "zxx", "mul", "unk", "art", "qam", "qct", "qht", "qme", "qst"])
+_RENAMED = {"in": "id", "iw": "he", "eng": "en", "english": "en"}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """Follow keys into nested objects. Whatever is missing gives None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def storable(text: str) -> str:
+    """Remove what PostgreSQL refuses: NUL, and halves of emoji."""
+    text = text.replace("\0", "")
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def unescape(text: str) -> str:
+    """Resolve whole HTML entities only. `html.unescape` alone would also spoil the link `?a=1&copy=2`."""
+    if "&" not in text:
+        return text
+    return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1][0] == "#" or m[0][1:] in html5 else m[0], text)
+
+
+def name(value: object, what: str) -> str | None:
+    """Read an id or an author."""
+    if value is None:
+        return None
+    if isinstance(value, dict | list | bool):
+        raise RecordError(f"its {what} is neither text nor a number")
+    text = storable(str(value)).strip()
+    if len(text) > limits.NAME_CHARACTERS:
+        raise RecordError(f"its {what} is longer than {limits.NAME_CHARACTERS} characters")
+    return None if text in MISSING else text
+
+
+def exact_id(given: str) -> str | None:
+    """Give the id in full, or None if it has been through a floating-point number and lost digits."""
+    if not _FLOAT.fullmatch(given):
+        return given
+    number = Decimal(given.replace(",", "."))
+    every_digit_written = len(number.as_tuple().digits) > number.adjusted()
+    return str(int(number)) if every_digit_written and number < 2**53 and number == int(number) else None
+
+
+def ends_in_zeros(post_id: str) -> bool:
+    """A spreadsheet keeps 15 digits of a number and writes zeros for the rest."""
+    return len(post_id) > 15 and post_id.isdecimal() and not post_id[15:].strip("0")
+
+
+def derived_id(*content: object) -> str:
+    words = "\0".join(" ".join(str(part).split()) for part in content)
+    return "derived-" + hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
+
+
+def link(value: object) -> str | None:
+    """Keep web addresses only, since maps and pages will offer them to be clicked."""
+    if not isinstance(value, str) or len(value) > limits.URL_CHARACTERS:
+        return None
+    url = storable(value).strip()
+    return url if url.lower().startswith(("https://", "http://")) else None
+
+
+def language(value: object) -> str | None:
+    if not isinstance(value, str) or value.strip() in MISSING:
+        return None
+    match = _LANGUAGE.fullmatch(value.strip().lower())
+    return None if not match or match[1] in _UNDETERMINED else _RENAMED.get(match[1], match[1])
+
+
+def filled(value: object) -> bool:
+    return value is not None and str(value).strip() not in MISSING
+
+
+def true(value: object) -> bool:
+    return str(value).strip().lower() in ("true", "t", "yes", "y", "1", "1.0")
+
+
+def numbers(value: object) -> list[float]:
+    """Give the numbers in a list of any depth, or in a cell that spells one out."""
+    return [float(number) for number in _NUMBER.findall(str(value))] if value else []
+
+
+def point(lon: object, lat: object) -> Point | None:
+    """Give a valid point. Exactly 0, 0 is what many tools write for none."""
+    if lon is None or lat is None:
+        return None
+    try:
+        x, y = _degrees(lon), _degrees(lat)
+    except ValueError:
+        return None
+    return (x, y) if abs(x) <= 180 and abs(y) <= 90 and (x or y) else None
+
+
+def lon_lat(pair: object) -> Point | None:
+    found = numbers(pair)
+    return point(found[0], found[1]) if len(found) == 2 else None
+
+
+def lat_lon(pair: object) -> Point | None:
+    found = numbers(pair)
+    return point(found[1], found[0]) if len(found) == 2 else None
+
+
+def centre(corners: object) -> Point | None:
+    """Give the middle of a box, from its corners as longitude, latitude, longitude, latitude and so on."""
+    found = numbers(corners)
+    if len(found) < 4 or len(found) % 2:
+        return None
+    lons, lats = found[::2], found[1::2]
+    lon = (min(lons) + max(lons)) / 2
+    if max(lons) - min(lons) > 180:  # it crosses the date line
+        lon += 180 if lon <= 0 else -180
+    return point(round(lon, 7), round((min(lats) + max(lats)) / 2, 7))
+
+
+def _degrees(value: object) -> float:
+    return float(unicodedata.normalize("NFKC", str(value)).replace(",", ".").replace("−", "-"))
