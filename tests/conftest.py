@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import re
 import sys
 import tempfile
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -20,11 +21,10 @@ hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=No
 hypothesis.settings.load_profile("repeatable")
 
 # These say where test data, programs and downloads are. Any other could lead a test to the user's own data.
-HARMLESS_SETTINGS = ("BURSTMAP_DATA", "BURSTMAP_CACHE", "BURSTMAP_QGIS_PYTHON")
+HARMLESS_SETTING = re.compile(r"BURSTMAP_(DATA|CACHE|QGIS_PYTHON|TEST_\w+)")
 for name in list(os.environ):
-    if name.startswith(("BURSTMAP_", "PG")) and name not in HARMLESS_SETTINGS:
-        if not name.startswith("BURSTMAP_TEST_"):
-            del os.environ[name]
+    if name.startswith(("BURSTMAP_", "PG")) and not HARMLESS_SETTING.fullmatch(name):
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -71,6 +71,8 @@ class Databases:
                 conn.execute("VACUUM FREEZE")
             self._has_template = True
         with self.empty("TEMPLATE ready STRATEGY FILE_COPY") as url, self._connected(url) as conn:
+            # Roles are named after the database, so a clone needs its own.
+            conn.execute("SELECT open_access()")
             yield conn
 
     @contextmanager

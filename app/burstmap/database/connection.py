@@ -1,14 +1,18 @@
 """The way in: a connection to a database that is ready to use."""
 
 import os
+from typing import TYPE_CHECKING
 
 import psycopg
 
 from burstmap.database.release import Release, shipped
-from burstmap.database.session import Connection, open_session
+from burstmap.database.session import Connection, as_url, open_session, without_secrets
 from burstmap.errors import BurstmapError
 
-__all__ = ["Connection", "connect", "database_url", "installed", "own_server_url"]
+if TYPE_CHECKING:
+    from burstmap.server.embedded import Server
+
+__all__ = ["Connection", "connect", "database_url"]
 
 
 def own_server_url() -> str | None:
@@ -18,13 +22,15 @@ def own_server_url() -> str | None:
 
 def database_url() -> str:
     """The URL of the user's own server, or else of the embedded one, which is started if need be."""
-    if url := own_server_url():
-        return url
+    return own_server_url() or embedded_server().start()
+
+
+def embedded_server() -> "Server":
     if os.name != "posix":
         raise BurstmapError("There is no embedded database for Windows. Set BURSTMAP_DATABASE_URL.")
     from burstmap.server.embedded import Server, home_folder
 
-    return Server(home_folder()).start()
+    return Server(home_folder())
 
 
 def connect() -> Connection:
@@ -41,6 +47,25 @@ def connect() -> Connection:
     return open_session(url)
 
 
+def shareable_url() -> str:
+    """The URL without any password. It needs no upgrade, so that psql can mend whatever blocks one."""
+    if url := own_server_url():
+        return as_url(without_secrets(url))
+    url = database_url()
+    with open_session(url) as conn:
+        if installed(conn) is None:
+            connect().close()
+    return url
+
+
+def login_url(name: str, password: str | None) -> str:
+    """The URL at which another login reaches this database."""
+    parts = without_secrets(database_url()) | {"user": name}
+    if not own_server_url() and (address := embedded_server().address()):
+        parts |= {"host": address.reachable_host(), "port": str(address.port)}
+    return as_url(parts | {"password": password} if password else parts)
+
+
 def installed(conn: Connection) -> Release | None:
     try:
         with conn.transaction():
@@ -49,4 +74,9 @@ def installed(conn: Connection) -> Release | None:
             ).fetchone()
     except psycopg.errors.UndefinedTable:
         return None
+    except psycopg.errors.InsufficientPrivilege:
+        raise BurstmapError(
+            f"Burstmap's commands need the database's owner, and {conn.info.user} is not it. "
+            "Other logins can use schema burstmap from psql, QGIS and the like."
+        ) from None
     return Release(*row) if row else None

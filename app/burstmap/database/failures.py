@@ -26,6 +26,11 @@ def explain(error: psycopg.Error) -> str:
         return "The connection to the database was lost. Run the command again; finished work is kept."
     if "PL/pgSQL" in (error.diag.context or "") and error.diag.source_function == "exec_stmt_raise":
         return f"{text}. {hint}".strip()
+    if isinstance(error, errors.DependentObjectsStillExist | errors.FeatureNotSupported):
+        # The detail names what is in the way. The hint would be to use CASCADE, which destroys it.
+        return (
+            f"The database says: {text}. {'; '.join((error.diag.message_detail or '').splitlines())}".strip()
+        )
     return f"The database says: {text}. {hint}".strip()
 
 

@@ -1,6 +1,8 @@
 """Opening a connection with the settings that all of Burstmap's SQL assumes."""
 
+import re
 from typing import Any
+from urllib.parse import quote, urlencode
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -41,6 +43,26 @@ def parameters(url: str) -> dict[str, str]:
             "In a password, write @ as %40, / as %2F, % as %25 and a space as %20."
         )
     return parts
+
+
+def as_url(parts: dict[str, str]) -> str:
+    """The reverse of `parameters`."""
+    rest = dict(parts)
+
+    def take(name: str, before: str = "") -> str:
+        return before + quote(rest.pop(name), safe="") if name in rest else ""
+
+    login = take("user") + take("password", ":")
+    # A folder, an IPv6 address or a list of hosts is safest among the parameters.
+    address = take("host") + take("port", ":") if re.fullmatch(r"[\w.-]+", rest.get("host", "")) else ""
+    url = f"postgresql://{login and login + '@'}{address}/{take('dbname')}"
+    return f"{url}?{urlencode(rest, safe='/', quote_via=quote)}" if rest else url
+
+
+def without_secrets(url: str) -> dict[str, str]:
+    """The parts of a connection URL that may be shown."""
+    parts = parameters(url)
+    return {name: parts[name] for name in parts if not re.search("password|secret|^scram_", name)}
 
 
 def open_session(url: str) -> Connection:

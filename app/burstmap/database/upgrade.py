@@ -41,29 +41,19 @@ _BOOKKEEPING = """
 def upgrade(url: str, *, force: bool = False) -> None:
     """Install this release. With `force`, apply db/ again even if it seems to be there."""
     with transaction(url) as (conn, alchemy):
-        conn.execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
         before = installed(conn)
         if before == shipped() and not force:
             return
-        config = _alembic_config(alchemy)
-        if before:
-            _refuse_newer(conn, config)
-        prepare(conn)
+        lay_foundations(conn)
         say("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
         with progress("Preparing the database"):
-            conn.execute(_BOOKKEEPING)
-            with logic.replaced(conn):
-                command.upgrade(config, "head")
-            if before is None or before.gazetteer != shipped().gazetteer:
-                _install_gazetteer(conn)
-            conn.execute("DELETE FROM installed_release")
-            conn.execute("INSERT INTO installed_release VALUES (%s, %s, %s, %s)", [VERSION, *shipped()])
-            _analyze(conn)
+            catch_up(conn, alchemy)
+            analyze(conn)
 
 
 @contextmanager
 def transaction(url: str) -> Iterator[tuple[Connection, sqlalchemy.Connection]]:
-    """One transaction, as psycopg and as SQLAlchemy see it."""
+    """One transaction, as psycopg and as SQLAlchemy see it, that holds the right to change the schema."""
     with open_session(url) as conn:
         conn.execute("SET statement_timeout = 0")
         conn.autocommit = False
@@ -74,9 +64,29 @@ def transaction(url: str) -> Iterator[tuple[Connection, sqlalchemy.Connection]]:
         )
         try:
             with engine.begin() as alchemy:
+                conn.execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
                 yield conn, alchemy
         except sqlalchemy.exc.DBAPIError as error:
             raise error.orig or error from None
+
+
+def lay_foundations(conn: Connection) -> None:
+    """The extensions, the schemas and the upgrade's own records."""
+    prepare(conn)
+    conn.execute(_BOOKKEEPING)
+
+
+def catch_up(conn: Connection, alchemy: sqlalchemy.Connection) -> None:
+    """Migrate the tables, apply db/, and load the gazetteer if it is new."""
+    before, config = installed(conn), _alembic_config(alchemy)
+    if before:
+        _refuse_newer(conn, config)
+    with logic.replaced(conn):
+        command.upgrade(config, "head")
+    if before is None or before.gazetteer != shipped().gazetteer:
+        _install_gazetteer(conn)
+    conn.execute("DELETE FROM installed_release")
+    conn.execute("INSERT INTO installed_release VALUES (%s, %s, %s, %s)", [VERSION, *shipped()])
 
 
 def _alembic_config(alchemy: sqlalchemy.Connection) -> Config:
@@ -111,7 +121,7 @@ def _install_gazetteer(conn: Connection) -> None:
     install(conn)
 
 
-def _analyze(conn: Connection) -> None:
+def analyze(conn: Connection) -> None:
     """Empty tables are left out: a planner told that a table is empty makes bad plans once it fills."""
     tables = conn.execute(
         """

@@ -155,8 +155,9 @@ class Server:
         draft = Path(tempfile.mkdtemp(dir=self.home, prefix=".postgres-draft-"))
         with progress("Creating the database"):
             _set_up(draft, [*initdb, *locale])
-            single_user = [program("postgres"), "--single", "-F", "-c", "exit_on_error=on", "postgres"]
-            _set_up(draft, single_user, f"CREATE DATABASE {DATABASE}\n")
+            single_user = [program("postgres"), "--single", "-F", "-c", "exit_on_error=on"]
+            _set_up(draft, [*single_user, "postgres"], f"CREATE DATABASE {DATABASE}\n")
+            _set_up(draft, [*single_user, DATABASE], settings.RESTRICTIONS)
             _set_up(draft, [program("initdb"), "--sync-only"])
         draft.rename(self.data)
 

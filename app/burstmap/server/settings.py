@@ -1,9 +1,14 @@
 """The embedded server's configuration, written afresh at each start to fit the machine."""
 
 import os
+import re
+import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
+
+from burstmap.errors import BurstmapError
 
 OWNER = "burstmap"
 DATABASE = "burstmap"
@@ -13,9 +18,15 @@ DEFAULT_PORT = 5432
 # no other way in, and everybody else needs a password.
 ACCESS_RULES = f"""\
 local all {OWNER} trust
-local all all scram-sha-256
+local {DATABASE} all scram-sha-256
 host all {OWNER} all reject
 host {DATABASE} all all scram-sha-256
+"""
+
+# The ways to store something that PostgreSQL leaves open to every login.
+RESTRICTIONS = f"""\
+REVOKE TEMPORARY ON DATABASE {DATABASE} FROM PUBLIC
+REVOKE EXECUTE ON FUNCTION lo_creat, lo_create, lo_from_bytea FROM PUBLIC
 """
 
 
@@ -25,6 +36,18 @@ class Address:
 
     host: str
     port: int
+
+    @classmethod
+    def of(cls, host: str | None, port: int | None) -> Self:
+        if host and not re.fullmatch(r"[\w.:-]+|\*", host, re.ASCII):
+            raise BurstmapError("--host takes one address or name of this machine, or * for all.")
+        return cls(host or "127.0.0.1", port or DEFAULT_PORT)
+
+    def reachable_host(self) -> str:
+        return socket.gethostname() if self.host in ("*", "0.0.0.0", "::") else self.host
+
+    def __str__(self) -> str:
+        return f"{self.host}, port {self.port}"
 
 
 def memory_mb() -> int:

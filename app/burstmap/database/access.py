@@ -1,0 +1,79 @@
+"""Logins for colleagues, who may read schema `burstmap` and, as reviewers, write to `burstmap.reviews`."""
+
+import re
+import secrets
+
+from psycopg import errors, sql
+
+from burstmap.database.session import Connection
+from burstmap.errors import BurstmapError
+
+
+def new_password() -> str:
+    return secrets.token_hex(16)
+
+
+def has_login(conn: Connection, name: str) -> bool:
+    return conn.execute("SELECT FROM pg_roles WHERE rolname = %s", [name]).fetchone() is not None
+
+
+def grant(conn: Connection, name: str, *, reviewer: bool, password: str | None) -> None:
+    """Make `name` a reader or a reviewer. A new login needs a password; an old one may be given another."""
+    _check_name(conn, name)
+    conn.execute("SELECT open_access()")
+    steps = _steps(conn, name, "reviewer" if reviewer else "reader")
+    try:
+        with conn.transaction():
+            for step in steps:
+                conn.execute(step)
+            if password:
+                # Hashed here, so that the password reaches neither the server nor its log.
+                hashed = conn.pgconn.encrypt_password(password.encode(), name.encode(), b"scram-sha-256")
+                conn.execute(
+                    sql.SQL("ALTER ROLE {} PASSWORD {}").format(sql.Identifier(name), hashed.decode())
+                )
+    except errors.InsufficientPrivilege:
+        if password:
+            steps.append(f"\\password {name}")
+        raise _needs_administrator(conn, steps) from None
+
+
+def revoke(conn: Connection, name: str) -> None:
+    """Take away both roles. The login itself stays, since it may own things or serve other databases."""
+    _check_name(conn, name)
+    if not has_login(conn, name):
+        raise BurstmapError(f"There is no login {name}.")
+    steps = _steps(conn, name, None)
+    try:
+        with conn.transaction():
+            for step in steps:
+                conn.execute(step)
+    except errors.InsufficientPrivilege:
+        raise _needs_administrator(conn, steps) from None
+
+
+def _steps(conn: Connection, name: str, kind: str | None) -> list[str]:
+    return [step for (step,) in conn.execute("SELECT access_steps(%s, %s)", [name, kind])]
+
+
+def _needs_administrator(conn: Connection, steps: list[str]) -> BurstmapError:
+    return BurstmapError(
+        f"{conn.info.user} may not manage these roles. Have the server's administrator run this in psql, "
+        f"then repeat the command: {' '.join(steps)}"
+    )
+
+
+def _check_name(conn: Connection, name: str) -> None:
+    if not re.fullmatch(r"\w[\w.@-]*", name) or len(name.encode()) > 63:
+        raise BurstmapError("A login's name is up to 63 letters, digits and signs out of _ . @ -")
+    if re.match(r"pg_|burstmap_(reader|reviewer)|(public|none)$", name):
+        raise BurstmapError(f"The name {name} is reserved. Choose another.")
+    is_owner = conn.execute(
+        """
+        SELECT FROM pg_roles, pg_namespace
+        WHERE rolname = %s AND nspname = 'burstmap_data' AND pg_has_role(pg_roles.oid, nspowner, 'MEMBER')
+        """,
+        [name],
+    )
+    if is_owner.fetchone() is not None:
+        raise BurstmapError(f"{name} has the rights of the database's owner. Choose another name.")
