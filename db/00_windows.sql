@@ -34,6 +34,23 @@ LANGUAGE sql STABLE AS $$
     WHERE stream_id = of_stream
 $$;
 
+-- The windows of this length that would hold a post, in order, at one probe of the index each.
+CREATE FUNCTION held_windows(of_stream integer, length interval, zone text) RETURNS bigint[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    instant timestamptz := '-infinity';
+    numbers bigint[] := '{}';
+BEGIN
+    LOOP
+        SELECT min(created_at) INTO instant FROM post WHERE stream_id = of_stream AND created_at >= instant;
+        EXIT WHEN instant IS NULL;
+        numbers := numbers || window_number(length, zone, instant);
+        instant := window_start(length, zone, numbers[cardinality(numbers)] + 1);
+    END LOOP;
+    RETURN numbers;
+END
+$$;
+
 -- The previous p windows that hold a post, at most 3p back: a gap in collection is not a run of zeros,
 -- and a stray old post is not history.
 CREATE VIEW window_history AS

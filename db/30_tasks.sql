@@ -97,13 +97,14 @@ BEGIN
 END
 $$;
 
--- The steps of a stream's windows, in order. Linking is no step of a window: it is one pass after them all.
-CREATE FUNCTION window_steps(of_stream integer) RETURNS text[]
-LANGUAGE sql STABLE AS $$
-    SELECT ARRAY['prepare', 'count'] || ARRAY(SELECT method FROM detector WHERE stream_id = of_stream ORDER BY method)
-$$;
-
 CREATE FUNCTION tasks_left(of_stream integer, steps text[]) RETURNS integer
 LANGUAGE sql STABLE AS $$
     SELECT count(*)::integer FROM task WHERE stream_id = of_stream AND step = ANY(steps)
+$$;
+
+CREATE FUNCTION workload(of_stream integer, steps text[]) RETURNS TABLE (tasks bigint, posts bigint)
+LANGUAGE sql STABLE AS $$
+    SELECT count(*), coalesce(sum(w.post_count), 0)
+    FROM task LEFT JOIN time_window AS w USING (stream_id, number)
+    WHERE stream_id = of_stream AND step = ANY(steps)
 $$;

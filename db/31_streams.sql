@@ -33,20 +33,14 @@ $$;
 
 CREATE FUNCTION recut_windows(s stream) RETURNS void
 LANGUAGE plpgsql AS $$
-DECLARE
-    instant timestamptz := '-infinity';
-    instants timestamptz[] := '{}';
 BEGIN
     DELETE FROM task WHERE stream_id = s.stream_id;
     DELETE FROM time_window WHERE stream_id = s.stream_id;
     DELETE FROM place_count WHERE stream_id = s.stream_id;
-    LOOP
-        SELECT min(created_at) INTO instant FROM post WHERE stream_id = s.stream_id AND created_at >= instant;
-        EXIT WHEN instant IS NULL;
-        instants := instants || instant;
-        instant := window_start(s.window_length, s.time_zone, window_number(s.window_length, s.time_zone, instant) + 1);
-    END LOOP;
-    PERFORM reopen_windows(s, instants);
+    PERFORM reopen_windows(s, ARRAY(
+        SELECT window_start(s.window_length, s.time_zone, number)
+        FROM unnest(held_windows(s.stream_id, s.window_length, s.time_zone)) AS number
+    ));
 END
 $$;
 

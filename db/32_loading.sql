@@ -79,7 +79,7 @@ BEGIN
         DELETE FROM incoming_post AS i
         WHERE EXISTS (
             SELECT FROM tombstone AS t
-            WHERE t.digest IN (post_digest(i.post_id), author_digest(i.author))
+            WHERE t.digest IN (post_digest(i.post_id), author_digest(i.author), author_digest(account_of(i.post_id)))
                 AND t.stream_id IN (0, of_stream) AND t.source IN ('', i.source)
         );
         GET DIAGNOSTICS removed = ROW_COUNT;
@@ -141,5 +141,29 @@ LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM delete_posts(of_stream, source, array_agg(post_id)) FROM incoming_post GROUP BY source;
     PERFORM insert_incoming(of_stream);
+END
+$$;
+
+CREATE FUNCTION stored_posts(of_stream integer, of_number bigint) RETURNS TABLE (
+    source text, post_id text, created_at timestamptz, body text, author text, url text, language text,
+    retweet boolean, lon double precision, lat double precision
+) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+BEGIN
+    RETURN QUERY
+    SELECT p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.language, p.retweet, p.lon, p.lat
+    FROM post AS p
+    WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until;
+END
+$$;
+
+-- Detection follows a load at once, before autovacuum has told the planner what is there.
+CREATE FUNCTION refresh_statistics(loaded bigint) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF loaded > (SELECT greatest(1000, reltuples / 10) FROM pg_class WHERE oid = 'post'::regclass) THEN
+        ANALYZE (SKIP_LOCKED) post (stream_id, created_at, excluded), mention (stream_id, created_at, place_id), time_window (stream_id, number);
+    END IF;
 END
 $$;

@@ -9,6 +9,12 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT lower(ltrim(author, '@')) $$;
 CREATE FUNCTION author_digest(author text) RETURNS bytea
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT sha256(textsend('author ' || author_key(author))) $$;
 
+-- A Bluesky post's id begins with its account's DID, by which notices name the author.
+CREATE FUNCTION account_of(post_id text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE WHEN starts_with(post_id, 'at://') THEN split_part(post_id, '/', 3) END
+$$;
+
 -- A rejected record could not be parsed, so it is judged by whether any of its fields is a removed id or name.
 CREATE FUNCTION holds_removed(of_stream integer, record text) RETURNS boolean
 LANGUAGE sql STABLE AS $$
@@ -91,7 +97,8 @@ BEGIN
             SELECT source, post_id, created_at FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
             UNION
             SELECT source, post_id, created_at FROM post
-            WHERE authors <> '{}' AND stream_id = of_stream AND lower(ltrim(author, '@')) = ANY(author_keys)
+            WHERE authors <> '{}' AND stream_id = of_stream
+                AND (author_key(author) = ANY(author_keys) OR account_of(post_id) = ANY(author_keys))
         ) AS matched
         WHERE of_source IN ('', source)
         GROUP BY source
@@ -115,10 +122,21 @@ CREATE FUNCTION forget(of_stream integer, of_source text, ids text[], authors te
 LANGUAGE plpgsql AS $$
 DECLARE
     streams integer[] := ARRAY(SELECT stream_id FROM stream WHERE of_stream IN (0, stream_id) ORDER BY 1);
+    held post[];
+    ambiguous text;
 BEGIN
     PERFORM lock_stream(stream_id) FROM unnest(streams) AS stream_id;
+    held := ARRAY(SELECT post FROM post WHERE stream_id = ANY(streams) AND post_id = ANY(ids) AND of_source IN ('', source));
+    SELECT post_id INTO ambiguous FROM unnest(held) GROUP BY post_id HAVING count(DISTINCT created_at) > 1;
+    IF FOUND THEN
+        RAISE EXCEPTION 'Several posts have the id %. Say which with --stream or --source.', ambiguous;
+    END IF;
+
+    -- A short id may be a row number, which in another stream would be another post's.
     INSERT INTO tombstone (digest, stream_id, source)
-    SELECT post_digest(unnest(ids)), of_stream, of_source
+    SELECT post_digest(id), of_stream, of_source FROM unnest(ids) AS id WHERE of_stream <> 0 OR length(id) >= 14
+    UNION
+    SELECT post_digest(post_id), stream_id, source FROM unnest(held) AS h
     UNION
     SELECT author_digest(unnest(authors)), of_stream, of_source
     ON CONFLICT DO NOTHING;

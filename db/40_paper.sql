@@ -9,12 +9,13 @@ $$;
 
 -- The posts that have a predominant place, by time and then by id.
 CREATE FUNCTION placed_posts(of_stream integer, of_number bigint, of_level text)
-RETURNS TABLE (place_id integer, source text, post_id text, terms text) LANGUAGE plpgsql STABLE AS $$
+RETURNS TABLE (place_id integer, source text, post_id text, created_at timestamptz, body text, terms text)
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
     span record := window_bounds(of_stream, of_number);
 BEGIN
     RETURN QUERY
-    SELECT placed.place_id, p.source, p.post_id, p.terms
+    SELECT placed.place_id, p.source, p.post_id, p.created_at, p.text, p.terms
     FROM predominant_place AS placed
     JOIN post AS p USING (stream_id, post_id, source)
     WHERE placed.stream_id = of_stream AND placed.level = of_level
@@ -23,13 +24,21 @@ BEGIN
 END
 $$;
 
--- How many of a stream's windows have a full history, and what the stream offers if none has.
-CREATE FUNCTION history_coverage(of_stream integer)
-RETURNS TABLE (windows integer, longest_history integer, wanted integer, span interval) LANGUAGE sql STABLE AS $$
-    SELECT count(*)::integer, max(cardinality(h.numbers)), max(h.wanted), (
-        SELECT percentile_disc(0.99) WITHIN GROUP (ORDER BY window_end) - percentile_disc(0.01) WITHIN GROUP (ORDER BY window_start)
-        FROM time_window WHERE stream_id = of_stream
-    )
-    FROM window_history AS h
-    WHERE h.stream_id = of_stream
+CREATE FUNCTION history_coverage(of_stream integer) RETURNS TABLE (windows bigint, longest_history integer)
+LANGUAGE sql STABLE AS $$
+    SELECT count(*), max(cardinality(numbers)) FROM window_history WHERE stream_id = of_stream
+$$;
+
+-- Whether any window would have a full history if the stream's windows had this length.
+CREATE FUNCTION has_full_history(of_stream integer, length interval) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s stream := (SELECT stream FROM stream WHERE stream_id = of_stream);
+    numbers bigint[] := held_windows(of_stream, length, s.time_zone);
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM generate_series(s.history + 1, cardinality(numbers)) AS i
+        WHERE numbers[i] - numbers[i - s.history] <= 3 * s.history
+    );
+END
 $$;

@@ -1,10 +1,11 @@
 """The `burstmap` command: its subcommands, and the one place where errors become messages."""
 
+import os
 import sys
 
 import typer
 
-from burstmap.cli import db, gazetteer, locate, roles
+from burstmap.cli import db, events, follow, gazetteer, locate, maps, pipeline, roles, streams
 from burstmap.errors import BurstmapError
 from burstmap.progress import say
 
@@ -14,15 +15,32 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.add_typer(locate.app)
+for commands in (pipeline, follow, events, maps, locate, streams):
+    app.add_typer(commands.app)
+app.add_typer(streams.streams_app, name="streams")
 app.add_typer(db.app, name="db")
 app.add_typer(roles.app, name="roles")
 app.add_typer(gazetteer.app, name="gazetteer")
 
 
 def main() -> None:
+    # The crew gives each core a process, and BLAS's own threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="burstmap")
-    except BurstmapError as error:
-        say(f"Error: {error}")
+    except Exception as error:
+        say(f"Error: {_message(error)}")
         sys.exit(1)
+
+
+def _message(error: Exception) -> str:
+    """Any error but these is a fault of the program, and keeps its traceback."""
+    import psycopg
+
+    from burstmap.database.failures import explain
+
+    if isinstance(error, BurstmapError | OSError):
+        return str(error)
+    if isinstance(error, psycopg.Error):
+        return explain(error)
+    raise error

@@ -1,0 +1,100 @@
+"""`run`, `load` and `detect`."""
+
+from typing import Annotated
+
+import typer
+
+from burstmap.cli import settings as s
+from burstmap.cli.options import Jobs, MethodName, StreamName
+from burstmap.vocabulary import Method
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    files: s.Files,
+    stream: StreamName = "default",
+    method: MethodName = Method.STORIES,
+    jobs: Jobs = None,
+    columns: s.Columns = None,
+    dates: s.Dates = None,
+    input_zone: s.InputZone = None,
+    encoding: s.Encoding = None,
+    source: s.Source = None,
+    window: s.Window = None,
+    zone: s.Zone = None,
+    history: s.History = None,
+    keep: s.Keep = None,
+    stopwords: s.Stopwords = None,
+    focus: s.Focus = None,
+    terms: s.Terms = None,
+    level: s.PlaceLevel = None,
+    speed: s.Speed = None,
+    model: s.Model = None,
+) -> None:
+    """Load posts, detect events and print the top ones. Sets up whatever is missing."""
+    from burstmap import pipeline
+
+    changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
+    reading = s.read_options(columns, dates, input_zone, encoding, source)
+    method_changes = pipeline.MethodChanges(terms, level, speed, model)
+    pipeline.run(pipeline.Job(stream, changes, files, reading, method, method_changes, processes=jobs))
+
+
+@app.command()
+def load(
+    files: s.Files,
+    stream: StreamName = "default",
+    jobs: Jobs = None,
+    columns: s.Columns = None,
+    dates: s.Dates = None,
+    input_zone: s.InputZone = None,
+    encoding: s.Encoding = None,
+    source: s.Source = None,
+    window: s.Window = None,
+    zone: s.Zone = None,
+    history: s.History = None,
+    keep: s.Keep = None,
+    stopwords: s.Stopwords = None,
+    focus: s.Focus = None,
+) -> None:
+    """Load posts and count them. Loading a file again changes nothing."""
+    from burstmap import pipeline
+
+    changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
+    reading = s.read_options(columns, dates, input_zone, encoding, source)
+    pipeline.run(pipeline.Job(stream, changes, files, reading, processes=jobs))
+
+
+@app.command()
+def detect(
+    stream: StreamName = "default",
+    method: MethodName = Method.STORIES,
+    jobs: Jobs = None,
+    keep_frozen: Annotated[
+        bool, typer.Option("--keep-frozen", help="Accept a change that pruned windows cannot follow.")
+    ] = False,
+    window: s.Window = None,
+    zone: s.Zone = None,
+    history: s.History = None,
+    keep: s.Keep = None,
+    stopwords: s.Stopwords = None,
+    focus: s.Focus = None,
+    terms: s.Terms = None,
+    level: s.PlaceLevel = None,
+    speed: s.Speed = None,
+    model: s.Model = None,
+) -> None:
+    """Detect events in the windows that need it. A method that the stream used before is kept up too."""
+    from burstmap import pipeline
+
+    job = pipeline.Job(
+        stream,
+        s.stream_changes(window, zone, history, keep, stopwords, focus),
+        method=method,
+        method_changes=pipeline.MethodChanges(terms, level, speed, model),
+        keep_frozen=keep_frozen,
+        processes=jobs,
+    )
+    pipeline.run(job)

@@ -1,0 +1,140 @@
+"""The options that say how files are read and how a stream is treated, and what they mean."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from burstmap.errors import BurstmapError
+from burstmap.spans import parse_length
+from burstmap.vocabulary import FILTERS, Level
+
+if TYPE_CHECKING:
+    from burstmap.readers import ReadOptions
+    from burstmap.streams import Changes
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+
+
+def _reading(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Reading files", show_default=False, **details)
+
+
+def _remembered(*names: str, **details: Any) -> Any:
+    return typer.Option(
+        *names, rich_help_panel="Settings that the stream remembers", show_default=False, **details
+    )
+
+
+Files = Annotated[list[Path], typer.Argument(help="Files or folders of posts, or - for standard input.")]
+Columns = Annotated[
+    list[str] | None,
+    _reading("--map", metavar="FIELD=COLUMN", help="Name a column, as in text=body. Repeatable."),
+]
+Dates = Annotated[
+    DateOrder | None, _reading("--date-order", case_sensitive=False, help="Settles dates such as 03/04/2020.")
+]
+InputZone = Annotated[
+    str | None,
+    _reading("--input-timezone", metavar="ZONE", help="Zone of times without an offset. Default: UTC."),
+]
+Encoding = Annotated[str | None, _reading(metavar="NAME", help="Text encoding, such as cp1252.")]
+Source = Annotated[str | None, _reading(metavar="NAME", help="Keeps these files' ids apart from others'.")]
+
+Window = Annotated[str | None, _remembered(metavar="LENGTH", help="Such as 30m, 6h or 1w. Default: 1d.")]
+Zone = Annotated[
+    str | None, _remembered("--timezone", metavar="ZONE", help="Aligns the windows. Default: UTC.")
+]
+History = Annotated[
+    int | None, _remembered(min=1, max=1000, metavar="P", help="Windows to compare with. Default: 10.")
+]
+Keep = Annotated[
+    list[str] | None,
+    _remembered(
+        metavar="FILTER", help=f"Switch off a filter: {', '.join(FILTERS)}, all or none. Repeatable."
+    ),
+]
+Stopwords = Annotated[
+    list[str] | None,
+    _remembered(
+        "--stopword", metavar="WORD", help="Leave out a word, such as a collection's hashtag. Repeatable."
+    ),
+]
+Focus = Annotated[
+    list[str] | None,
+    _remembered(metavar="COUNTRY", help="Where names most likely lie, such as US; or none. Repeatable."),
+]
+Terms = Annotated[
+    int | None, _remembered(min=1, max=100, metavar="K", help="Keywords an event. Default: 10.")
+]
+PlaceLevel = Annotated[
+    Level | None,
+    _remembered(
+        "--level", case_sensitive=False, help="paper's level (default: country); stories' deepest (city)."
+    ),
+]
+Speed = Annotated[
+    float | None,
+    _remembered(min=0, max=1, metavar="0..1", help="How early the role model may stop: 0 is never."),
+]
+Model = Annotated[
+    str | None, _remembered(metavar="FOLDER", help="A model made by `roles train`, or shipped.")
+]
+
+
+def _listed(values: Sequence[str] | None) -> list[str] | None:
+    """Repeated or comma-separated values as a sorted set. "none" empties a remembered list."""
+    if not values:
+        return None
+    return sorted({part.strip().lower() for value in values for part in value.split(",")} - {"", "none"})
+
+
+def stream_changes(
+    window: str | None,
+    zone: str | None,
+    history: int | None,
+    keep: Sequence[str] | None,
+    stopwords: Sequence[str] | None,
+    focus: Sequence[str] | None,
+) -> "Changes":
+    from burstmap.streams import Changes
+
+    kept, countries = _listed(keep), _listed(focus)
+    if unknown := set(kept or ()) - {*FILTERS, "all"}:
+        raise BurstmapError(
+            f'There is no filter "{min(unknown)}". --keep takes {", ".join(FILTERS)}, all or none.'
+        )
+    return Changes(
+        window_length=None if window is None else parse_length(window),
+        time_zone=zone,
+        history=history,
+        filters=None if kept is None else [name for name in FILTERS if not {name, "all"} & set(kept)],
+        stopwords=_listed(stopwords),
+        focus=None if countries is None else [code.upper() for code in countries],
+    )
+
+
+def read_options(
+    columns: Sequence[str] | None,
+    dates: DateOrder | None,
+    zone: str | None,
+    encoding: str | None,
+    source: str | None,
+) -> "ReadOptions":
+    from burstmap.readers import ReadOptions
+
+    pairs = [pair.partition("=") for pair in columns or ()]
+    if not all(field and column for field, _, column in pairs):
+        raise BurstmapError("--map takes FIELD=COLUMN, such as --map text=body.")
+    return ReadOptions(
+        columns={field: column for field, _, column in pairs},
+        date_order=None if dates is None else dates.value,
+        timezone=zone or "UTC",
+        encoding=encoding,
+        source=source,
+    )

@@ -1,0 +1,83 @@
+"""Runs jobs on all cores, each process with a database connection of its own."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, as_completed, wait
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from typing import Self, TypeVar
+
+from burstmap.database.connection import Connection, connect
+from burstmap.errors import BurstmapError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_DEFAULT_PROCESSES = 8  # each holds the gazetteer and the models
+
+
+def default_size() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_DEFAULT_PROCESSES)
+
+
+class Crew:
+    """The caller's connection, and processes that start when a job is large enough to pay for them."""
+
+    def __init__(self, conn: Connection, size: int | None = None) -> None:
+        self.conn = conn
+        self.size = size or default_size()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            # Whatever a process is doing is one transaction, so killing it loses nothing.
+            for process in list(self._pool._processes.values()):
+                process.kill()
+            self._pool.shutdown(cancel_futures=True)
+
+    def map(
+        self, job: Callable[[Connection, Item], Result], items: Iterable[Item], *, large: bool
+    ) -> Iterator[Result]:
+        """The results in any order. Only a few items are held at a time."""
+        if self.size == 1 or not (large or self._pool):
+            yield from (job(self.conn, item) for item in items)
+            return
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _join_crew)
+        running: set[Future[Result]] = set()
+        try:
+            for item in items:
+                running.add(self._pool.submit(_run, job, item))
+                if len(running) >= 2 * self.size:
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    yield from (future.result() for future in done)
+            yield from (future.result() for future in as_completed(running))
+        except BrokenProcessPool:
+            raise BurstmapError(
+                "A worker process died, perhaps for lack of memory. Run the command again, or with fewer --jobs."
+            ) from None
+
+
+def _join_crew() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+_own_connection = cache(connect)
+
+
+def _run(job: Callable[[Connection, Item], Result], item: Item) -> Result:
+    return job(_own_connection(), item)

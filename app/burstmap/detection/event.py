@@ -1,0 +1,37 @@
+"""What a method finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Report(NamedTuple):
+    """A stored post, as the methods read it."""
+
+    source: str
+    post_id: str
+    created_at: datetime
+    text: str
+    terms: str  # joined by spaces
+    author: str | None = None
+
+
+class PlaceRole(NamedTuple):
+    place_id: int
+    role: str
+    support: float
+
+
+@dataclass
+class Event:
+    score: float
+    place_id: int
+    places: Sequence[PlaceRole]
+    terms: Sequence[str]
+    keywords: Sequence[str]  # one for each term
+    synopsis: Report
+    posts: Sequence[Report]
+    place_confidence: float | None = None
+    voice_count: int | None = None
+    embedding: Sequence[float] | None = None

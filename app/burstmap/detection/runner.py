@@ -1,0 +1,49 @@
+"""Works through a stream's tasks until none is left. Any number of commands may do so at once."""
+
+from functools import partial
+from itertools import repeat
+
+from burstmap.crew import Crew
+from burstmap.database.connection import Connection
+from burstmap.database.queries import records, scalar
+from burstmap.detection.windows import do_task
+from burstmap.progress import progress
+from burstmap.streams import Stream
+
+COUNTING = ["prepare", "count"]
+LARGE_TASKS = 80
+LARGE_POSTS = 20_000
+
+
+def count(crew: Crew, stream: Stream) -> None:
+    """Bring the counts up to date."""
+    _work(crew, stream, "Counting", COUNTING)
+
+
+def detect(crew: Crew, stream: Stream) -> int:
+    """Bring the events of every method that the stream uses up to date. Returns the windows detected."""
+    count(crew, stream)
+    methods = scalar(
+        crew.conn, "SELECT ARRAY(SELECT method FROM detector WHERE stream_id = %s)", stream.stream_id
+    )
+    done = _work(crew, stream, "Detecting", COUNTING + sorted(methods))
+    with progress("Linking stories"):
+        crew.conn.execute("SELECT link_stories(%s)", (stream.stream_id,))
+    return done
+
+
+def _work(crew: Crew, stream: Stream, label: str, steps: list[str]) -> int:
+    done = 0
+    while True:
+        [left] = records(crew.conn, "SELECT * FROM workload(%s, %s)", stream.stream_id, steps)
+        if not left["tasks"]:
+            return done
+        large = left["tasks"] > LARGE_TASKS or (left["tasks"] > 1 and left["posts"] > LARGE_POSTS)
+        with progress(label, left["tasks"]) as advance:
+            for did in crew.map(partial(_do_task, stream), repeat(steps, left["tasks"]), large=large):
+                done += did
+                advance(1)
+
+
+def _do_task(stream: Stream, conn: Connection, steps: list[str]) -> bool:
+    return do_task(conn, stream, steps)

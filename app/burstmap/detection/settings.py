@@ -1,0 +1,70 @@
+"""Each method's settings in a stream."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from psycopg.types.json import Jsonb
+
+from burstmap import streams
+from burstmap.database.connection import Connection
+from burstmap.streams import Detector, Stream
+from burstmap.vocabulary import Level, Method
+
+# Raised whenever a method's results change, so that stored events are detected again.
+METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "1"}
+DEFAULT_TERMS = 10
+SHIPPED_MODEL = "shipped"
+
+
+@dataclass(frozen=True)
+class MethodChanges:
+    """Settings to change. None leaves one as the stream remembers it."""
+
+    terms: int | None = None
+    level: Level | None = None
+    speed: float | None = None
+    model: str | None = None  # a folder, or SHIPPED_MODEL
+
+
+def version(method: Method, model: str | None) -> str:
+    if method == Method.PAPER:
+        return METHOD_VERSIONS[method]
+    from burstmap.roles.classifier import model_version
+
+    return f"{METHOD_VERSIONS[method]}+{model_version(Path(model) if model else None)}"
+
+
+def _defaults(method: Method) -> Detector:
+    if method == Method.PAPER:
+        return Detector(DEFAULT_TERMS, Level.COUNTRY, None, None, "")
+    from burstmap.roles.classifier import DEFAULT_SPEED
+
+    return Detector(DEFAULT_TERMS, Level.CITY, DEFAULT_SPEED, None, "")
+
+
+def configure(
+    conn: Connection, stream: Stream, method: Method, changes: MethodChanges, keep_frozen: bool = False
+) -> Detector:
+    """The method's settings with these changes. The events that they outdate are queued again."""
+    detector = streams.detector(conn, stream.stream_id, method) or _defaults(method)
+    detector = replace(detector, terms=changes.terms or detector.terms, level=changes.level or detector.level)
+    if method == Method.STORIES and changes.speed is not None:
+        detector = replace(detector, speed=changes.speed)
+    if method == Method.STORIES and changes.model is not None:
+        folder = None if changes.model == SHIPPED_MODEL else str(Path(changes.model).resolve())
+        detector = replace(detector, model=folder)
+    detector = replace(detector, version=version(method, detector.model))
+    query = "SELECT configure_detector(%s, %s, %s, %s)"
+    conn.execute(query, (stream.stream_id, method.value, Jsonb(asdict(detector)), keep_frozen))
+    return detector
+
+
+def configure_all(
+    conn: Connection, stream: Stream, method: Method, changes: MethodChanges, keep_frozen: bool = False
+) -> None:
+    """Set up `method`, and bring the version of any other method that the stream has used up to date."""
+    for each in Method:
+        if each == method:
+            configure(conn, stream, each, changes, keep_frozen)
+        elif streams.detector(conn, stream.stream_id, each):
+            configure(conn, stream, each, MethodChanges(), keep_frozen)

@@ -1,0 +1,87 @@
+"""One task of one window: read what SQL has ready, run the method, and write the events back."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+import orjson
+
+from burstmap import streams
+from burstmap.database.connection import Connection
+from burstmap.database.queries import scalar
+from burstmap.detection import paper
+from burstmap.detection.event import Event, Report
+from burstmap.loading.batches import prepare_again
+from burstmap.streams import Detector, Stream
+from burstmap.vocabulary import Method
+
+PAUSE_SECONDS = 0.02
+
+
+def do_task(conn: Connection, stream: Stream, steps: Sequence[str]) -> bool:
+    """Claim and do one task, waiting while others hold all that are ready. False if none is left."""
+    while True:
+        with conn.transaction():
+            query = "SELECT step, number FROM claim_task(%s, %s)"
+            if task := conn.execute(query, (stream.stream_id, steps)).fetchone():
+                _do(conn, stream, *task)
+                return True
+        if not scalar(conn, "SELECT tasks_left(%s, %s)", stream.stream_id, steps):
+            return False
+        time.sleep(PAUSE_SECONDS)
+
+
+def _do(conn: Connection, stream: Stream, step: str, window: int) -> None:
+    # Settings are read after the claim, whose lock keeps them as they are until the commit.
+    if step == "prepare":
+        prepare_again(conn, streams.named(conn, stream.name), window)
+    elif step == "count":
+        conn.execute("SELECT count_window(%s, %s)", (stream.stream_id, window))
+    elif detector := streams.detector(conn, stream.stream_id, step):
+        if step == Method.PAPER:
+            events = _paper_events(conn, stream, window, detector)
+        else:
+            # Its numerical libraries and models are no cost to the paper's method.
+            from burstmap.detection.stories.window import find_events
+
+            events = find_events(conn, stream, window, detector)
+        conn.execute(
+            "SELECT store_events(%s, %s, %s, %s)", (stream.stream_id, step, window, _payload(events))
+        )
+
+
+def _paper_events(conn: Connection, stream: Stream, window: int, detector: Detector) -> list[Event]:
+    bursty = set(scalar(conn, "SELECT bursty_terms(%s, %s)", stream.stream_id, window))
+    posts_by_place = defaultdict(list)
+    if bursty:
+        query = "SELECT * FROM placed_posts(%s, %s, %s)"
+        for place_id, *post in conn.execute(
+            query, (stream.stream_id, window, detector.level), binary=True
+        ).fetchall():
+            posts_by_place[place_id].append(Report(*post))
+    return paper.detect(posts_by_place, bursty, detector.terms)
+
+
+def _payload(events: Sequence[Event]) -> str:
+    """The events as the type `detected_event` of db/42_events.sql."""
+    rows = [
+        {
+            "rank": rank,
+            "score": event.score,
+            "place_id": event.place_id,
+            "place_confidence": event.place_confidence,
+            "first_reported_at": min(post.created_at for post in event.posts),
+            "terms": event.terms,
+            "keywords": event.keywords,
+            "synopsis": event.synopsis.text,
+            "synopsis_source": event.synopsis.source,
+            "synopsis_post_id": event.synopsis.post_id,
+            "voice_count": event.voice_count,
+            "sources": [post.source for post in event.posts],
+            "post_ids": [post.post_id for post in event.posts],
+            "places": list(map(tuple, event.places)),
+            "embedding": None if event.embedding is None else orjson.dumps(event.embedding).decode(),
+        }
+        for rank, event in enumerate(events, 1)
+    ]
+    return orjson.dumps(rows).decode()

@@ -1,0 +1,1 @@
+"""From records to stored posts: preparation in Python, then COPY and a merge in SQL."""

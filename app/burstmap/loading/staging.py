@@ -1,0 +1,47 @@
+"""Prepares posts, and copies them into the temporary tables that db/32_loading.sql merges."""
+
+from collections.abc import Sequence
+
+from burstmap.database.connection import Connection
+from burstmap.errors import BurstmapError
+from burstmap.gazetteer import store
+from burstmap.gazetteer.finder import Finder
+from burstmap.post import Post
+from burstmap.streams import TEXT_VERSION, Preparation
+from burstmap.text.filters import exclusion
+from burstmap.text.terms import Tokenizer
+
+_POST_TYPES = ["text", "text", "timestamptz", "text", "text", "text", "text", "bool", "float8", "float8"]
+_MENTION_TYPES = ["int4", "int4", "int4", "int4", "bool", "text", "bool", "float4"]
+
+_last_used: dict[Preparation, tuple[Tokenizer, Finder]] = {}
+
+
+def _tools(conn: Connection, preparation: Preparation) -> tuple[Tokenizer, Finder]:
+    if preparation not in _last_used:
+        finder = store.finder(conn, preparation.focus)
+        if (preparation.text_version, preparation.gazetteer_version) != (TEXT_VERSION, store.version(conn)):
+            raise BurstmapError("The gazetteer or Burstmap has changed meanwhile. Run `burstmap detect`.")
+        _last_used.clear()
+        _last_used[preparation] = Tokenizer(preparation.stopwords), finder
+    return _last_used[preparation]
+
+
+def stage(conn: Connection, preparation: Preparation, posts: Sequence[Post]) -> None:
+    """Fill the staging tables, which empty when the transaction ends."""
+    tokenizer, finder = _tools(conn, preparation)
+    mentions: list[tuple[object, ...]] = []
+    conn.execute("SELECT create_staging()")
+    with conn.cursor().copy("COPY incoming_post FROM STDIN (FORMAT binary)") as copy:
+        copy.set_types([*_POST_TYPES, "int4", "text", "text"])
+        for n, post in enumerate(posts):
+            excluded = exclusion(post, preparation.filters)
+            copy.write_row((*post, n, tokenizer.terms(post.text), excluded))
+            if not excluded:
+                point = None if post.lon is None or post.lat is None else (post.lon, post.lat)
+                for mention in finder.find(post.text, point):
+                    mentions.append((n, *mention))
+    with conn.cursor().copy("COPY incoming_mention FROM STDIN (FORMAT binary)") as copy:
+        copy.set_types(_MENTION_TYPES)
+        for row in mentions:
+            copy.write_row(row)

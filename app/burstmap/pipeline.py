@@ -1,0 +1,59 @@
+"""The whole job, step by step: load, count, detect."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from burstmap import streams
+from burstmap.crew import Crew
+from burstmap.database.connection import connect
+from burstmap.detection import runner, settings
+from burstmap.detection.advice import short_history
+from burstmap.detection.settings import MethodChanges
+from burstmap.errors import BurstmapError
+from burstmap.loading.files import load
+from burstmap.progress import say
+from burstmap.readers import ReadOptions, list_files
+from burstmap.streams import Changes
+from burstmap.vocabulary import Method
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to load, and what to detect. Either may be left out."""
+
+    stream: str
+    changes: Changes = field(default_factory=Changes)
+    files: Sequence[Path] = ()
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    method: Method | None = None
+    method_changes: MethodChanges = field(default_factory=MethodChanges)
+    keep_frozen: bool = False
+    processes: int | None = None
+
+
+def run(job: Job) -> None:
+    """Do the job, and say how it went. Files that cannot be read are an error once the rest is done."""
+    list_files(job.files)  # a mistyped name is refused before anything is set up
+    failures: list[str] = []
+    with connect() as conn, Crew(conn, job.processes) as crew:
+        if not job.files:
+            streams.named(conn, job.stream)
+        with conn.transaction():
+            stream = streams.configure(conn, job.stream, job.changes, job.keep_frozen)
+            if job.method:
+                settings.configure_all(conn, stream, job.method, job.method_changes, job.keep_frozen)
+        if job.files:
+            summary = load(crew, stream, job.files, job.reading)
+            failures = summary.failures
+            if failures and not summary.read:
+                raise BurstmapError("\n".join(failures))
+            say("\n".join(summary.lines()))
+        if job.method:
+            say(f"Windows detected: {runner.detect(crew, stream):,}.")
+            if job.method == Method.PAPER and (advice := short_history(conn, stream)):
+                say(advice)
+        else:
+            runner.count(crew, stream)
+    if failures:
+        raise BurstmapError("\n".join(failures))

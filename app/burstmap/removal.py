@@ -1,0 +1,31 @@
+"""`forget` and `prune`. The work is in db/33_removal.sql."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from burstmap import streams
+from burstmap.crew import Crew
+from burstmap.database.connection import Connection
+from burstmap.database.queries import scalar
+from burstmap.detection import runner
+from burstmap.streams import Stream
+
+EVERY_STREAM = 0
+
+
+def forget(
+    conn: Connection, post_ids: Sequence[str], authors: Sequence[str], stream: str | None, source: str | None
+) -> int:
+    """Remove posts for good, then count and detect their windows again. Returns how many were stored."""
+    chosen = streams.chosen(conn, stream)
+    scope = chosen[0].stream_id if stream else EVERY_STREAM
+    removed: int = scalar(conn, "SELECT forget(%s, %s, %s, %s)", scope, source or "", post_ids, authors)
+    with Crew(conn) as crew:
+        for each in chosen:
+            runner.detect(crew, each)
+    return removed
+
+
+def prune(conn: Connection, stream: Stream, before: datetime) -> int:
+    deleted: int = scalar(conn, "SELECT prune(%s, %s)", stream.stream_id, before)
+    return deleted

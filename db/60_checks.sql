@@ -1,0 +1,77 @@
+-- What the database holds, and whether its parts agree with each other.
+
+CREATE VIEW database_overview AS
+SELECT
+    pg_size_pretty(pg_database_size(current_database())) AS size,
+    split_part(current_setting('server_version'), ' ', 1) AS server,
+    (
+        SELECT string_agg(x.extname || ' ' || x.extversion, ', ' ORDER BY x.extname)
+        FROM pg_extension AS x
+        WHERE x.extname IN ('postgis', 'vector', 'citus')
+    ) AS extensions,
+    (SELECT count(*) FROM place) AS places;
+
+-- Pruned windows have lost their posts on purpose, and those that wait to be counted are known to be behind.
+CREATE FUNCTION count_problems(s stream) RETURNS SETOF text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    w record;
+BEGIN
+    FOR w IN
+        SELECT number, since, until, post_count, set_aside, terms, counts
+        FROM unnest(held_windows(s.stream_id, s.window_length, s.time_zone)) AS number
+        FULL JOIN (SELECT * FROM time_window WHERE stream_id = s.stream_id) AS stored USING (number)
+        CROSS JOIN window_bounds(s.stream_id, number)
+        WHERE since >= coalesce(s.frozen_before, '-infinity')
+            AND number NOT IN (SELECT number FROM task WHERE stream_id = s.stream_id AND step = 'count')
+        ORDER BY number
+    LOOP
+        RETURN QUERY
+        SELECT format('Stream "%s", window %s: the %s counts differ from the posts.', s.name, w.since, kind)
+        FROM (VALUES
+            ('post', EXISTS (
+                SELECT FROM tally_posts(s.stream_id, w.since, w.until) AS t
+                WHERE (t.post_count, t.set_aside) IS DISTINCT FROM (w.post_count, w.set_aside)
+            )),
+            ('term', EXISTS (
+                SELECT FROM tally_terms(s.stream_id, w.since, w.until) AS t
+                FULL JOIN unnest(w.terms, w.counts) AS stored (term, occurrences) USING (term, occurrences)
+                WHERE t.term IS NULL OR stored.term IS NULL
+            )),
+            ('place', EXISTS (
+                SELECT FROM tally_places(s.stream_id, w.since, w.until) AS t
+                FULL JOIN (SELECT * FROM place_count WHERE stream_id = s.stream_id AND number = w.number) AS stored
+                    USING (place_id, post_count)
+                WHERE t.place_id IS NULL OR stored.place_id IS NULL
+            ))
+        ) AS verdict (kind, differs)
+        WHERE differs;
+    END LOOP;
+END
+$$;
+
+-- One line for each disagreement. It is STABLE, so it sees one state of the database throughout.
+CREATE FUNCTION problems() RETURNS SETOF text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s stream;
+BEGIN
+    FOR s IN SELECT * FROM stream ORDER BY name LOOP
+        RETURN QUERY SELECT count_problems(s);
+    END LOOP;
+
+    RETURN QUERY
+    SELECT format('Mentions without their post: %s.', count(*)) FROM mention AS m
+    WHERE NOT EXISTS (SELECT FROM post AS p WHERE (p.stream_id, p.post_id, p.source) = (m.stream_id, m.post_id, m.source))
+    HAVING count(*) > 0;
+
+    RETURN QUERY
+    WITH evidence AS MATERIALIZED (
+        SELECT event_id, count(*) AS posts FROM event_post JOIN post USING (stream_id, post_id, source) GROUP BY event_id
+    )
+    SELECT format('Event %s counts %s posts, but %s are stored.', event_id, coalesce(post_count, 0), coalesce(posts, 0))
+    FROM event FULL JOIN evidence USING (event_id)
+    WHERE post_count IS DISTINCT FROM coalesce(posts, 0)
+    ORDER BY event_id;
+END
+$$;
