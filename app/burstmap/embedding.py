@@ -1,6 +1,7 @@
 """Sentence vectors, by which events are linked into stories and found by meaning."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from tokenizers import Tokenizer
 
 from burstmap.bert.checkpoint import MINILM, Checkpoint, download
 from burstmap.bert.compiled import compiled
-from burstmap.bert.encoder import Floats, in_batches, open_encoder
+from burstmap.bert.encoder import Floats, encode_all, open_encoder
 
 DIMENSIONS = 384
 CHECKPOINT = Checkpoint(MINILM, f"minilm-{MINILM.revision}")
@@ -28,10 +29,12 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit row for each text: the mean of all its tokens' states, however long it is."""
         passages = [(row, passage) for row, text in enumerate(texts) for passage in self._passages(text)]
-        sums = in_batches(self._encoder, [passage for _, passage in passages], len, self._sum_states)
+        sums: dict[Passage, Floats] = {}
+        encoder = self._encoder
+        encode_all(encoder, (passage for _, passage in passages), len, partial(_Sum, sums, encoder.depth))
         vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for (row, _), total in zip(passages, sums, strict=True):
-            vectors[row] += total
+        for row, passage in passages:
+            vectors[row] += sums[passage]
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
@@ -40,13 +43,17 @@ class Embedder:
         starts = range(0, len(tokens) or 1, PASSAGE_TOKENS)
         return [(opening, *tokens[start : start + PASSAGE_TOKENS], closing) for start in starts]
 
-    def _sum_states(self, batch: list[Passage]) -> list[Floats]:
-        sums: list[Floats] = []
 
-        def inspect(layer: int, states: Floats) -> list[int]:
-            if layer == self._encoder.depth - 1:
-                sums.extend(states.sum(axis=1))
+class _Sum:
+    """A batch that stores the sum of each passage's last states."""
+
+    def __init__(self, sums: dict[Passage, Floats], depth: int, passages: list[Passage]) -> None:
+        self._sums, self._depth, self._passages = sums, depth, passages
+        self.tokens = np.array(passages)
+        self.added: Floats | None = None
+
+    def inspect(self, layer: int, states: Floats) -> list[int]:
+        if layer < self._depth - 1:
             return list(range(len(states)))
-
-        self._encoder.encode(np.array(batch), None, inspect)
-        return sums
+        self._sums.update(zip(self._passages, states.sum(axis=1), strict=True))
+        return []

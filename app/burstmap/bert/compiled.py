@@ -11,7 +11,7 @@ from burstmap.bert.checkpoint import Checkpoint, download
 from burstmap.errors import BurstmapError
 from burstmap.files import cache_folder, replacing
 
-LAYOUT = 1  # raise it when the files or the graphs change
+LAYOUT = 2  # raise it when the files or the graphs change
 
 
 def compiled(checkpoint: Checkpoint) -> Path | None:

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
@@ -15,20 +15,27 @@ from burstmap.bert.checkpoint import Checkpoint
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-# Is given a layer's number and its states (texts, tokens, width). Gives the positions of the texts that go on.
-Inspector = Callable[[int, Floats], list[int]]
+GROUP_TOKENS = 4096  # of batches that pass through the layers together
+
+
+class Batch(Protocol):
+    """Texts of one length, and what is wanted of them."""
+
+    tokens: Integers
+    added: Floats | None  # to the word vectors
+
+    def inspect(self, layer: int, states: Floats) -> list[int]:
+        """Read a layer's states (texts, tokens, width). Give the positions of the texts that go on."""
 
 
 class Encoder(Protocol):
     depth: int
-    threads: int  # how many batches may run at once
+    threads: int  # how many calls of `encode` may run at once
 
     def batch_size(self, length: int) -> int: ...
 
-    def encode(self, tokens: Integers, added: Floats | None, inspect: Inspector) -> None:
-        """Run texts of one length through the layers. `added` is added to their word vectors."""
+    def encode(self, batches: Sequence[Batch]) -> None: ...
 
 
 def open_encoder(checkpoint: Checkpoint, threads: int | None) -> Encoder:
@@ -53,30 +60,37 @@ def has_gpu() -> bool:
     return torch.cuda.is_available()
 
 
-def in_batches(
+def encode_all(
     encoder: Encoder,
-    items: Sequence[Item],
+    items: Iterable[Item],
     length: Callable[[Item], int],
-    run: Callable[[list[Item]], Sequence[Result]],
-) -> list[Result]:
-    """Each item's result. A batch has items of one length, and a repeated item is run once."""
+    batch: Callable[[list[Item]], Batch],
+) -> None:
+    """Run every distinct item once, in batches of one length, so that none is padded."""
     by_length = defaultdict(list)
     for item in dict.fromkeys(items):
         by_length[length(item)].append(item)
-    batches = []
+    total = sum(tokens * len(alike) for tokens, alike in by_length.items())
+    groups: list[list[list[Item]]] = []
+    room = 0
     for tokens, alike in by_length.items():
         size = encoder.batch_size(tokens)
-        batches += [alike[start : start + size] for start in range(0, len(alike), size)]
+        for start in range(0, len(alike), size):
+            if room <= 0:
+                groups.append([])
+                room = min(GROUP_TOKENS, total // encoder.threads)
+            groups[-1].append(alike[start : start + size])
+            room -= tokens * len(groups[-1][-1])
+
+    def run(group: list[list[Item]]) -> None:
+        encoder.encode([batch(members) for members in group])
+
     # Threads share out whole batches. None splits a sum, so their number cannot change a result.
     if encoder.threads == 1:
-        outputs = list(map(run, batches))
+        list(map(run, groups))
     else:
         with ThreadPoolExecutor(encoder.threads) as pool:
-            outputs = list(pool.map(run, batches))
-    results: dict[Item, Result] = {}
-    for batch, output in zip(batches, outputs, strict=True):
-        results.update(zip(batch, output, strict=True))
-    return [results[item] for item in items]
+            list(pool.map(run, groups))
 
 
 def _cores() -> int:

@@ -4,7 +4,6 @@ The usual dynamic quantisation takes one scale from the whole batch, so that a t
 neighbours. Here every token has a scale of its own, which is also more exact.
 """
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +15,8 @@ Weights = Mapping[str, NDArray[np.float32]]
 
 # Processors without VNNI add two products of a byte and a weight in 16 bits, which overflows past this.
 WEIGHT_LIMIT = 64
+LOWEST_GELU = -0.17
+FUSED = "com.microsoft"  # the domain of ONNX Runtime's own operators
 
 
 class Graph:
@@ -38,26 +39,30 @@ class Graph:
         self.constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
-    def normalise(self, rows: str, name: str) -> str:
-        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-        return self.node("LayerNormalization", rows, scale, shift, epsilon=self.epsilon)
+    def add_and_normalise(self, rows: str, quantised: tuple[str, str], name: str) -> str:
+        """BERT's output block: a dense layer, added to the rows that went in, then normalised."""
+        change = self.node("Unsqueeze", self.product(quantised, f"{name}.dense"), [0])
+        parts = [
+            self.weights[f"{name}.{part}"] for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
+        ]
+        operands = change, self.node("Unsqueeze", rows, [0]), *parts
+        result = self.node("SkipLayerNormalization", *operands, epsilon=self.epsilon, domain=FUSED)
+        return self.node("Squeeze", result, [0])
 
-    def quantise(self, rows: str) -> tuple[str, str]:
-        """Bytes around 128, and each row's scale as a column."""
-        peak = self.node("ReduceMax", self.node("Abs", rows), [1])
-        scale = self.node("Mul", self.node("Add", peak, np.float32(1e-9)), np.float32(1 / 127))
-        scaled = self.node("Div", rows, scale)
-        return self.node("QuantizeLinear", scaled, np.float32(1), np.uint8(128)), scale
+    def quantise(self, rows: str, lowest: float | None = None) -> tuple[str, str]:
+        """Bytes around 128, and each row's scale as a column. A known lowest value saves a pass."""
+        peak = self.node("ReduceMax", rows if lowest else self.node("Abs", rows), [1], keepdims=0)
+        scale = self.node("Div", self.node("Max", peak, np.float32(-(lowest or -1e-9))), np.float32(127))
+        middle = self.node("Expand", np.uint8(128), self.node("Shape", scale))
+        return self.node("QuantizeLinear", rows, scale, middle, axis=0), self.node("Unsqueeze", scale, [1])
 
-    def dense(self, quantised: tuple[str, str], name: str) -> str:
+    def product(self, quantised: tuple[str, str], name: str) -> str:
+        """A dense layer without its bias, which the operation that follows adds at no cost."""
         rows, row_scale = quantised
         matrix = self.weights[f"{name}.weight"].T
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / WEIGHT_LIMIT
-        small = np.rint(matrix / scale).astype(np.int8)
-        product = self.node(
-            "MatMulIntegerToFloat", rows, small, np.float32(1), scale, np.uint8(128), domain="com.microsoft"
-        )
-        return self.node("Add", self.node("Mul", product, row_scale), self.weights[f"{name}.bias"])
+        operands = rows, np.rint(matrix / scale).astype(np.int8), np.float32(1), scale, np.uint8(128)
+        return self.node("Mul", self.node("MatMulIntegerToFloat", *operands, domain=FUSED), row_scale)
 
     def serialise(self, result: str) -> bytes:
         ends = [
@@ -65,34 +70,30 @@ class Graph:
         ]
         nodes = [*self.nodes, helper.make_node("Identity", [result], ["output"])]
         graph = helper.make_graph(nodes, "layer", ends[0], ends[1], self.constants)
-        operators = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        operators = [helper.make_opsetid("", 20), helper.make_opsetid(FUSED, 1)]
         return bytes(helper.make_model(graph, opset_imports=operators, ir_version=9).SerializeToString())
 
 
 def layer_graph(weights: Weights, config: Mapping[str, Any], layer: int) -> bytes:
     """One layer. The first takes the sum of word and position vectors, before its normalisation."""
-    width, heads = config["hidden_size"], config["num_attention_heads"]
     name = f"encoder.layer.{layer}"
     graph = Graph(weights, config.get("layer_norm_eps", 1e-12))
-    shape = graph.node("Shape", "input")
-    rows = graph.node("Reshape", "input", [-1, width])
+    shape, flat = graph.node("Shape", "input"), [-1, config["hidden_size"]]
+    rows = graph.node("Reshape", "input", flat)
     if layer == 0:
-        rows = graph.normalise(rows, "embeddings.LayerNorm")
+        scale, shift = weights["embeddings.LayerNorm.weight"], weights["embeddings.LayerNorm.bias"]
+        rows = graph.node("LayerNormalization", rows, scale, shift, epsilon=graph.epsilon)
 
     quantised = graph.quantise(rows)
-    query, key, value = (
-        graph.node("Reshape", graph.dense(quantised, f"{name}.attention.self.{part}"), shape)
-        for part in ("query", "key", "value")
-    )
-    scale = 1 / math.sqrt(width // heads)
-    mixed = graph.node(
-        "MultiHeadAttention", query, key, value, num_heads=heads, scale=scale, domain="com.microsoft"
-    )
-    mixed = graph.node("Reshape", mixed, [-1, width])
-    mixed = graph.dense(graph.quantise(mixed), f"{name}.attention.output.dense")
-    rows = graph.normalise(graph.node("Add", rows, mixed), f"{name}.attention.output.LayerNorm")
+    parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+    operands = [graph.node("Reshape", graph.product(quantised, part), shape) for part in parts]
+    bias = np.concatenate([weights[f"{part}.bias"] for part in parts])
+    heads = config["num_attention_heads"]
+    mixed = graph.node("MultiHeadAttention", *operands, bias, num_heads=heads, domain=FUSED)
+    mixed = graph.node("Reshape", mixed, flat)
+    rows = graph.add_and_normalise(rows, graph.quantise(mixed), f"{name}.attention.output")
 
-    wide = graph.node("Gelu", graph.dense(graph.quantise(rows), f"{name}.intermediate.dense"))
-    narrow = graph.dense(graph.quantise(wide), f"{name}.output.dense")
-    rows = graph.normalise(graph.node("Add", rows, narrow), f"{name}.output.LayerNorm")
+    wide = graph.product(graph.quantise(rows), f"{name}.intermediate.dense")
+    wide = graph.node("BiasGelu", wide, weights[f"{name}.intermediate.dense.bias"], domain=FUSED)
+    rows = graph.add_and_normalise(rows, graph.quantise(wide, LOWEST_GELU), f"{name}.output")
     return graph.serialise(graph.node("Reshape", rows, shape))

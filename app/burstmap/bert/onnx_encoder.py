@@ -1,13 +1,14 @@
 """The CPU's runtime: one int8 ONNX graph a layer, so that a text can leave after any of them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from burstmap.bert.encoder import Floats, Inspector, Integers
+from burstmap.bert.encoder import Batch, Floats
 
-BATCH_TOKENS = 192  # a larger batch falls out of the processor's cache
+BATCH_TOKENS = 256  # a larger batch falls out of the processor's cache
 
 
 class OnnxEncoder:
@@ -28,12 +29,16 @@ class OnnxEncoder:
     def batch_size(self, length: int) -> int:
         return max(1, BATCH_TOKENS // length)
 
-    def encode(self, tokens: Integers, added: Floats | None, inspect: Inspector) -> None:
-        states = self._words[tokens] + self._positions[: tokens.shape[1]]
-        if added is not None:
-            states += added
+    def encode(self, batches: Sequence[Batch]) -> None:
+        running = [(batch, self._vectors(batch)) for batch in batches]
+        # Layer by layer, so that small batches find the layer's weights in the processor's cache.
         for number, layer in enumerate(self._layers):
-            (states,) = layer.run(None, {"input": states})
-            if not (staying := inspect(number, states)):
-                break
-            states = states[staying]
+            entering, running = running, []
+            for batch, before in entering:
+                (states,) = layer.run(None, {"input": before})
+                if staying := batch.inspect(number, states):
+                    running.append((batch, states[staying]))
+
+    def _vectors(self, batch: Batch) -> Floats:
+        vectors: Floats = self._words[batch.tokens] + self._positions[: batch.tokens.shape[1]]
+        return vectors if batch.added is None else vectors + batch.added

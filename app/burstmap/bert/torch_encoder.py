@@ -3,11 +3,13 @@
 It computes every layer for every text: an early exit gives the same answer here, but saves no time.
 """
 
+from collections.abc import Sequence
+
 import torch
 from safetensors.torch import load_file
 
 from burstmap.bert.checkpoint import Checkpoint, download
-from burstmap.bert.encoder import Floats, Inspector, Integers
+from burstmap.bert.encoder import Batch
 from burstmap.bert.pretrained import best_device, load_bert
 
 GPU_BATCH_TOKENS = 2048
@@ -30,12 +32,16 @@ class TorchEncoder:
     def batch_size(self, length: int) -> int:
         return max(1, GPU_BATCH_TOKENS // length) if self._like_gpu else 1
 
+    def encode(self, batches: Sequence[Batch]) -> None:
+        for batch in batches:
+            self._encode(batch)
+
     @torch.inference_mode()
-    def encode(self, tokens: Integers, added: Floats | None, inspect: Inspector) -> None:
-        count, length = tokens.shape
-        vectors = self._bert.get_input_embeddings()(torch.from_numpy(tokens).to(self._device))
-        if added is not None:
-            vectors += torch.from_numpy(added).to(vectors)
+    def _encode(self, batch: Batch) -> None:
+        count, length = batch.tokens.shape
+        vectors = self._bert.get_input_embeddings()(torch.from_numpy(batch.tokens).to(self._device))
+        if batch.added is not None:
+            vectors += torch.from_numpy(batch.added).to(vectors)
         # A kernel's order of summing follows the batch's shape and the number of threads, so both are fixed.
         full = vectors.new_zeros(self.batch_size(length), *vectors.shape[1:])
         full[:count] = vectors
@@ -47,6 +53,6 @@ class TorchEncoder:
             torch.set_num_threads(threads)
         rows = list(range(count))
         for number, states in enumerate(layers):
-            rows = [rows[i] for i in inspect(number, states[rows].float().cpu().numpy())]
+            rows = [rows[i] for i in batch.inspect(number, states[rows].float().cpu().numpy())]
             if not rows:
                 break

@@ -1,3 +1,68 @@
+"""`burstmap roles`: train and test the model that tells a happening's place from other names."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-app = typer.Typer()
+from burstmap.bert.checkpoint import MINILM
+from burstmap.progress import say
+from burstmap.roles.model import DEFAULT_SPEED, WindowStyle
+
+app = typer.Typer(help="Train, test and apply the model that judges place names.", no_args_is_help=True)
+
+Labelled = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE",
+        help='JSON Lines, gzipped or not, of "text" and "mentions", each with "start", "end" and "role".',
+    ),
+]
+
+
+@app.command()
+def train(
+    file: Labelled,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the model.")],
+    base: Annotated[
+        str, typer.Option(help="A BERT-like model: its name on the Hugging Face hub, or its folder.")
+    ] = MINILM.name,
+    window: Annotated[
+        WindowStyle,
+        typer.Option(case_sensitive=False, help="Whole sentences, or the paper's 21 words around a mask."),
+    ] = WindowStyle.SENTENCE,
+    epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the file.")] = 4,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=1e-9, max=1, help="By default, one that suits the base model's width.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32, help="For the shuffling and the first weights.")] = 0,
+) -> None:
+    """Fine-tune a model on labelled mentions. A tenth of the texts is held out to calibrate it."""
+    from burstmap.roles.examples import read_examples
+
+    examples = read_examples(file)  # before torch's slow import, so that a bad file is refused at once
+
+    from burstmap.roles import training
+
+    training.train(examples, output, epochs, training.Options(base, window, learning_rate, seed))
+    say(f"Trained on {len(examples):,} texts. Use the model with --model {output}")
+
+
+@app.command()
+def evaluate(
+    file: Labelled,
+    model: Annotated[
+        Path | None, typer.Option(help="A folder made by `roles train`, instead of the shipped model.")
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(min=0, max=1, help="The uncertainty under which a mention skips later layers.")
+    ] = DEFAULT_SPEED,
+) -> None:
+    """Score a model on labelled mentions, and print the figures as JSON."""
+    from burstmap.roles import evaluation
+    from burstmap.roles.classifier import Classifier
+    from burstmap.roles.examples import read_examples
+
+    examples = read_examples(file)
+    print(json.dumps(evaluation.evaluate(Classifier(model, speed), examples)._asdict()))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +11,18 @@ from burstmap.errors import BurstmapError
 SHIPPED = Path(__file__).with_name("shipped")
 SETTINGS, TOKENIZER, WEIGHTS = "roles.json", "tokenizer.json", "weights.safetensors"
 FORMAT = 1
+DEFAULT_SPEED = 0.3
+
+
+class WindowStyle(StrEnum):
+    SENTENCE = "sentence"  # the names left in; one pass judges them all
+    MASKED = "masked"  # the paper's: one window a mention, its name replaced by a placeholder
 
 
 class Settings(NamedTuple):
     base: str
     revision: str | None
-    window: str
+    window: WindowStyle
     temperatures: list[float]  # one for each layer's classifier
     format: int = FORMAT
 
@@ -23,6 +30,7 @@ class Settings(NamedTuple):
 def read_settings(folder: Path) -> Settings:
     try:
         settings = Settings(**json.loads((folder / SETTINGS).read_bytes()))
+        settings = settings._replace(window=WindowStyle(settings.window))
     except (OSError, ValueError, TypeError) as error:
         raise _not_a_model(folder, SETTINGS) from error
     if settings.format != FORMAT:

@@ -18,8 +18,9 @@ from burstmap.files import replacing
 from burstmap.progress import progress
 from burstmap.roles import model
 from burstmap.roles.examples import PLACE, ROLES, Example, Label
+from burstmap.roles.model import WindowStyle
 from burstmap.roles.network import Network
-from burstmap.roles.windows import Window, WindowStyle, windows
+from burstmap.roles.windows import Window, windows
 
 BATCH_TOKENS = 512
 STUDENT_WEIGHT = 0.5  # of all students together, beside the last layer's loss
@@ -64,8 +65,7 @@ class Trainer:
         torch.manual_seed(options.seed)
         self.options = options
         self.random = random.Random(options.seed)
-        self.base = MINILM if options.base == MINILM.name else Base(options.base)
-        source = download(self.base)
+        source = download(MINILM if options.base == MINILM.name else Base(options.base))
         local = Path(options.base).is_dir()
         self.base = Base(str(source.resolve())) if local else Base(options.base, source.name)
         bert = load_bert(source)
@@ -128,7 +128,7 @@ class Trainer:
         save_file(trained, folder / model.WEIGHTS)
         self.tokenizer.save(str(folder / model.TOKENIZER), pretty=False)
         (folder / model.WEIGHTS).chmod((folder / model.TOKENIZER).stat().st_mode)  # it is saved private
-        model.write_settings(folder, model.Settings(*self.base, self.options.window.value, temperatures))
+        model.write_settings(folder, model.Settings(*self.base, self.options.window, temperatures))
 
     def _varied(self, example: Example) -> Example:
         lower = example.text.lower()

@@ -4,11 +4,12 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
+
+from burstmap.roles.model import WindowStyle
 
 Span = tuple[int, int]
 
@@ -29,11 +30,6 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?][\"”’')]?\s+(?=[^a-z\s])|\n[ \t\r]*\n\s*"
 )
 _WORD = re.compile(r"\w+|[^\w\s]")
-
-
-class WindowStyle(StrEnum):
-    SENTENCE = "sentence"  # the names left in; one pass judges them all
-    MASKED = "masked"  # the paper's: one window a mention, its name replaced by a placeholder
 
 
 class Window(NamedTuple):

@@ -1,0 +1,98 @@
+"""FastBERT's early exits: a mention takes the verdict of the first layer that is sure enough."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from burstmap.bert.encoder import Floats
+from burstmap.errors import BurstmapError
+from burstmap.roles.examples import ROLES, Role
+from burstmap.roles.windows import Span, Window
+
+
+class Verdict(NamedTuple):
+    role: Role
+    p_main: float
+    p_place: float  # that it is main or secondary
+
+
+Verdicts = dict[Window, dict[Span, Verdict]]
+
+
+def uncertainty(probabilities: Sequence[float]) -> float:
+    """Entropy, scaled to run from 0 to 1."""
+    return -sum(p * math.log(p) for p in probabilities if p) / math.log(len(ROLES))
+
+
+class Exits:
+    """The layers' classifiers, as `network.py` trains them, without torch."""
+
+    def __init__(self, weights: Path, temperatures: Sequence[float], speed: float) -> None:
+        try:
+            with safe_open(weights, "numpy") as file:
+                names = [name for name in file.keys() if not name.startswith("bert.")]  # noqa: SIM118
+                self._weights = {name: file.get_tensor(name).astype(np.float32) for name in names}
+        except SafetensorError as error:
+            raise BurstmapError(f"{weights} is damaged.") from error
+        self.features: Floats = self._weights["features.weight"]
+        self._temperatures, self._speed = temperatures, speed
+
+    def verdicts(self, layer: int, pooled: Floats) -> list[Verdict | None]:
+        """For each mention, None if this layer leaves it to the next."""
+        hidden = np.maximum(self._dense(pooled, f"heads.{layer}.0"), 0)
+        logits = self._dense(hidden, f"heads.{layer}.2") / self._temperatures[layer]
+        last = layer == len(self._temperatures) - 1
+        return [
+            _verdict(*p) if last or uncertainty(p) < self._speed else None
+            for p in map(_softmax, logits.tolist())
+        ]
+
+    def _dense(self, rows: Floats, name: str) -> Floats:
+        # Unlike BLAS, einsum sums a row in the same order whatever the number of rows.
+        product = np.einsum("mi,oi->mo", rows, self._weights[f"{name}.weight"])
+        result: Floats = product + self._weights[f"{name}.bias"]
+        return result
+
+
+class Judging:
+    """A batch of windows. A window leaves once all its mentions have their verdicts."""
+
+    def __init__(self, exits: Exits, verdicts: Verdicts, windows: list[Window]) -> None:
+        self._exits = exits
+        self._running = [(window, verdicts.setdefault(window, {})) for window in windows]
+        self.tokens = np.array([window.tokens for window in windows])
+        self.added: Floats | None = exits.features[np.array([window.features for window in windows])]
+
+    def inspect(self, layer: int, states: Floats) -> list[int]:
+        undecided = [
+            (row, span)
+            for row, (window, decided) in enumerate(self._running)
+            for span in window.spans
+            if span not in decided
+        ]
+        own = [states[row, first:last].sum(axis=0) / (last - first) for row, (first, last) in undecided]
+        whole = states.sum(axis=1)[[row for row, _ in undecided]] / states.shape[1]
+        verdicts = self._exits.verdicts(layer, np.concatenate([own, whole], axis=1))
+        unsure = set()
+        for (row, span), verdict in zip(undecided, verdicts, strict=True):
+            if verdict:
+                self._running[row][1][span] = verdict
+            else:
+                unsure.add(row)
+        staying = sorted(unsure)
+        self._running = [self._running[row] for row in staying]
+        return staying
+
+
+def _softmax(logits: list[float]) -> list[float]:
+    powers = [math.exp(logit - max(logits)) for logit in logits]
+    return [power / sum(powers) for power in powers]
+
+
+def _verdict(main: float, secondary: float, none: float) -> Verdict:
+    role: Role = "none" if none > 0.5 else "main" if main > secondary else "secondary"
+    return Verdict(role, main, 1 - none)
