@@ -1,0 +1,51 @@
+# Each target first does the set-up that it needs, into .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+TORCH := torch==2.13.0
+
+.PHONY: demo test lint bench docs install lock
+
+demo: install
+	$(BIN)/burstmap demo
+
+test: lint
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 0 db
+
+bench: install
+	$(BIN)/python -m tests.benchmarks.speed
+
+# Writes the pages of docs/ that are generated from the commands and the catalogue.
+docs: install
+	$(BIN)/python -m tests.reference
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml requirements.lock | $(BIN)/pip
+	$(PIP) install --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Burstmap needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# Pins the newest versions that pyproject.toml allows. A build tag such as +cpu is left off, so that the
+# pins hold on any machine.
+define PINS
+import json, sys
+packages = [entry["metadata"] for entry in json.load(sys.stdin)["install"] if not entry["is_direct"]]
+print("# Written by `make lock`. Use it as: pip install --constraint requirements.lock .")
+print(*sorted(p["name"].lower() + "==" + p["version"].partition("+")[0] for p in packages), sep="\n")
+endef
+export PINS
+
+lock: | $(BIN)/pip
+	$(PIP) install --quiet --dry-run --ignore-installed --report .venv/report.json '.[dev]' $(TORCH)
+	$(BIN)/python -c "$$PINS" < .venv/report.json > requirements.lock
