@@ -133,7 +133,7 @@ def _from_number(number: Decimal) -> datetime:
         return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
     if 20_000 <= number < 80_000:  # a spreadsheet's count of days, from 1954 to 2119
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
-    if 0 < number < 10**8:
+    if 0 < number < 10**8 or number >= 10**19:
         raise ValueError(number)
     while number >= 10**11:  # milliseconds, microseconds or nanoseconds
         number /= 1000

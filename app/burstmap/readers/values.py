@@ -66,7 +66,10 @@ def exact_id(given: str) -> str | None:
         return given
     number = Decimal(given.replace(",", "."))
     every_digit_written = len(number.as_tuple().digits) > number.adjusted()
-    return str(int(number)) if every_digit_written and number < 2**53 and number == int(number) else None
+    whole = int(number)
+    # A large number that no float can hold has never been one.
+    intact = whole < 2**53 or (whole < 2**64 and int(float(whole)) != whole and not ends_in_zeros(str(whole)))
+    return str(whole) if every_digit_written and whole == number and intact else None
 
 
 def ends_in_zeros(post_id: str) -> bool:
@@ -141,4 +144,7 @@ def centre(corners: object) -> Point | None:
 
 
 def _degrees(value: object) -> float:
-    return float(unicodedata.normalize("NFKC", str(value)).replace(",", ".").replace("−", "-"))
+    text = unicodedata.normalize("NFKC", str(value)).strip().replace(",", ".").replace("−", "-")
+    if text.endswith(("-", ")")):  # a spreadsheet's other ways to show a negative number
+        return -float(text.strip("()-"))
+    return float(text)

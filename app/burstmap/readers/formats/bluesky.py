@@ -16,7 +16,7 @@ def recognises(keys: frozenset[str]) -> bool:
 
 def read(record: Record, into: Collector) -> None:
     view = record.get("post", record)
-    reason = record.get("reason")
+    reason = record.get("reason") or {}
     if dig(reason, "$type") != "app.bsky.feed.defs#reasonRepost":
         add(into, view["uri"], view["record"], _handle(view["author"]))
         return

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -18,6 +19,8 @@ from burstmap.readers.layouts.lines import Lines, cut_lines
 from burstmap.readers.options import NOT_TEXT, ReadOptions
 
 _SEPARATORS = ",", "\t", ";", "|"
+_HEADER_LINES = 20  # a name may have a line break in it
+_HALF_EMOJI = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 
 
 class _Line(NamedTuple):
@@ -44,12 +47,16 @@ def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
 
 
 def _top(head: list[_Line], separator: str) -> list[table.NumberedRow]:
-    """Read each line by itself, so that a quotation mark in a title spoils nothing."""
-    filled = islice((line for line in head if line.text.strip()), limits.ROWS_ABOVE_HEADER + 1)
-    return [
-        (number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
-        for number, text in filled
-    ]
+    """Read a row from each line afresh, so that a quotation mark in a title spoils nothing below it."""
+    top: list[table.NumberedRow] = []
+    for start in islice(
+        (n for n, line in enumerate(head) if line.text.strip()), limits.ROWS_ABOVE_HEADER + 1
+    ):
+        texts = (line.text for line in head[start : start + _HEADER_LINES])
+        reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
+        cells = next(reader)
+        top.append((start + reader.line_num, cells))
+    return top
 
 
 def _check_encoding(head: list[_Line]) -> None:
@@ -65,7 +72,8 @@ def _lines(pieces: Iterable[Lines | Reject], rejects: list[Reject]) -> Iterator[
         if isinstance(piece, Reject):
             rejects.append(piece)
         else:
-            text = io.StringIO(piece.data.decode(errors="surrogateescape"), newline="\n")
+            data = _HALF_EMOJI.sub("\ufffd".encode(), piece.data)
+            text = io.StringIO(data.decode(errors="surrogateescape"), newline="\n")
             yield from map(_Line._make, enumerate(text, piece.first))
 
 

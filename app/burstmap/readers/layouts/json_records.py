@@ -17,6 +17,7 @@ from burstmap.readers.options import NOT_TEXT, RecordError
 
 _LENIENT = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,\0\ufeff]*")
+_LAST_COMMA = re.compile(r",\s*+\}\s*+\Z")
 _SIMPLE_NAME = re.compile(r"[\w:/-]{1,200}")
 _BASIC_FIELDS = {(field, field) for field in ("id", "created_at", "text", "author")}
 
@@ -84,11 +85,12 @@ def _tidy_post(source: str, record: dict[str, Any]) -> Post | None:
 
 
 def _read_leniently(piece: bytes, into: Collector) -> None:
-    """Read what orjson refuses and people still have: half emoji, NaN, and records run together."""
+    """Read what orjson refuses and people still have: half emoji, NaN, stray commas, records run together."""
     try:
         text = piece.decode(errors="surrogatepass")
     except UnicodeDecodeError as error:
         raise RecordError("the record is cut off" if error.end == len(piece) else NOT_TEXT) from None
+    text = _LAST_COMMA.sub("}", text)
     position = 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
         try:

@@ -63,15 +63,13 @@ def is_blank(cells: Cells) -> bool:
 
 
 def find_header(top: Iterable[NumberedRow], options: ReadOptions) -> tuple[int, list[str]] | None:
-    """Give the number of the header's line, and the names in it."""
+    """Give the number of the header's last line, and the names in it."""
     for line, cells in top:
         names = _names(cells)
         if table_reader(Header(names), tuple(options.columns.items())):
             return line, names
-        if supplied := twint.missing_header(cells):
-            return (
-                (line - 1, supplied) if table_reader(Header(supplied), ()) and not options.columns else None
-            )
+        if not options.columns and (supplied := twint.missing_header(cells)):
+            return 0, supplied
     return None
 
 

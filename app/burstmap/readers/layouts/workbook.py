@@ -47,12 +47,18 @@ def _sheets(stream: Stream) -> list[Any]:
 
 
 def _rows(sheet: Any) -> Iterator[table.NumberedRow]:
-    from openpyxl.utils.escape import unescape
-
     sheet.reset_dimensions()  # many writers state them wrongly
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
             if not table.is_blank(cells):
-                yield number, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+                yield number, [_as_in_csv(cell) for cell in cells]
     except Exception as error:
         raise BurstmapError(f"the sheet {sheet.title!r} is damaged ({error})") from error
+
+
+def _as_in_csv(cell: object) -> object:
+    if isinstance(cell, str) and "_x" in cell:
+        from openpyxl.utils.escape import unescape
+
+        return unescape(cell).replace("\r\n", "\n")  # a control character is stored like _x000D_
+    return "" if cell is None else cell
