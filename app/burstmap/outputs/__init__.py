@@ -1,0 +1,1 @@
+"""What comes out: lists of events, results of queries, files and maps."""

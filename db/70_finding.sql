@@ -1,0 +1,158 @@
+-- Finding events by place and time. The bodies are bound when they are created, so they may call private
+-- functions, and the planner folds them into the caller's query, where unused arguments cost nothing.
+
+CREATE FUNCTION in_degrees(shape geometry) RETURNS geometry
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE ST_SRID(shape) WHEN 0 THEN ST_SetSRID(shape, 4326) ELSE ST_Transform(shape, 4326) END;
+
+-- A box for the index that holds all within a distance. At a pole or the date line it goes round the world.
+CREATE FUNCTION box_around(shape geometry, km double precision) RETURNS geometry
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path FROM CURRENT AS $$
+DECLARE
+    -- On the globe, a long edge bulges towards the pole.
+    box box3d := ST_Segmentize(shape::geography, 100000)::geometry;
+    north float8 := km / 110 + 0.05;
+    east float8 := north / greatest(cosd(least(greatest(-ST_YMin(box), ST_YMax(box)) + north, 90)), 1e-9);
+BEGIN
+    RETURN ST_Expand(
+        ST_SetSRID(box::geometry, 4326),
+        CASE WHEN greatest(-ST_XMin(box), ST_XMax(box)) + east < 180 THEN east ELSE 360 END,
+        north
+    );
+END
+$$;
+
+-- The polygon of a place that the hierarchy passes by, such as an island, a sea or an imported district.
+CREATE FUNCTION loose_area(of_place integer) RETURNS geometry
+LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER
+RETURN (SELECT area FROM place WHERE place_id = of_place AND (imported OR level = 'other'));
+
+CREATE FUNCTION known_place(name text) RETURNS integer
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    found_id integer := burstmap.find_place(name);
+BEGIN
+    IF found_id IS NULL THEN
+        RAISE EXCEPTION 'There is no place "%". Give a name such as "Paris, Texas", an ISO code or an id.', name;
+    END IF;
+    RETURN found_id;
+END
+$$;
+
+-- A place to look inside. Listing only the events placed at "Europe" itself would mislead.
+CREATE FUNCTION holding_place(name text) RETURNS integer
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
+DECLARE
+    wanted integer := known_place(name);
+BEGIN
+    IF EXISTS (SELECT FROM place WHERE place_id = wanted AND kind IN ('continent', 'island', 'area') AND area IS NULL)
+        AND NOT EXISTS (SELECT FROM place WHERE parent_id = wanted)
+    THEN
+        RAISE EXCEPTION 'The gazetteer has only a point for "%", not what lies in it. Give a polygon or a box, '
+            'or look near it.', name;
+    END IF;
+    RETURN wanted;
+END
+$$;
+
+CREATE FUNCTION burstmap.find_events(
+    stream text DEFAULT NULL,
+    method text DEFAULT NULL,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL,
+    near geometry DEFAULT NULL,
+    km double precision DEFAULT 50,
+    inside geometry DEFAULT NULL,
+    place_id integer DEFAULT NULL,
+    top integer DEFAULT NULL
+) RETURNS SETOF burstmap.events
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    WITH passing AS NOT MATERIALIZED (
+        SELECT e.*
+        FROM burstmap.events AS e
+        WHERE (find_events.stream IS NULL OR e.stream = find_events.stream)
+            AND (find_events.method IS NULL OR e.method = find_events.method)
+            AND (since IS NULL OR e.window_end > since)
+            AND (until IS NULL OR e.window_start < until)
+            AND (near IS NULL OR (
+                e.geom && box_around(in_degrees(near), km)
+                AND ST_DWithin(e.geom::geography, in_degrees(near)::geography, km * 1000)
+            ))
+            AND (inside IS NULL OR ST_Intersects(in_degrees(inside), e.geom))
+            AND (
+                find_events.place_id IS NULL
+                OR (SELECT find_events.place_id = ANY(p.path) FROM burstmap.places AS p WHERE p.place_id = e.place_id)
+                OR ST_Intersects((SELECT loose_area(find_events.place_id)), e.geom)
+            )
+    )
+    SELECT * FROM passing WHERE top IS NULL
+    UNION ALL
+    SELECT (placed.event).*
+    FROM (
+        SELECT
+            ROW(p.*)::burstmap.events AS event,
+            row_number() OVER (PARTITION BY p.stream, p.method, p.window_start ORDER BY p.rank) AS standing
+        FROM passing AS p
+    ) AS placed
+    WHERE placed.standing <= top;
+END;
+COMMENT ON FUNCTION burstmap.find_events IS
+'The events that pass every filter given: the window overlaps since..until, the point lies within km of near '
+'and in the polygon inside, the place is place_id or lies in it. top keeps each window''s best of those.';
+
+CREATE FUNCTION burstmap.events_near(lon double precision, lat double precision, km double precision DEFAULT 50)
+RETURNS SETOF burstmap.events
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT * FROM burstmap.find_events(near => ST_Point(lon, lat, 4326), km => km) WHERE lon + lat IS NOT NULL;
+END;
+COMMENT ON FUNCTION burstmap.events_near IS 'The events within a distance of a point, measured on the globe.';
+
+CREATE FUNCTION burstmap.events_within(area geometry) RETURNS SETOF burstmap.events
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT * FROM burstmap.find_events(inside => area) WHERE area IS NOT NULL;
+END;
+COMMENT ON FUNCTION burstmap.events_within IS
+'The events inside a polygon, which may have any SRID. One without is taken as longitude and latitude.';
+
+CREATE FUNCTION burstmap.events_in(place text) RETURNS SETOF burstmap.events
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT e.*
+    FROM holding_place(place) AS wanted, burstmap.find_events(place_id => wanted) AS e
+    WHERE place IS NOT NULL;
+END;
+COMMENT ON FUNCTION burstmap.events_in IS
+'The events in a place and all below it. It takes what find_place takes; an unknown place is an error.';
+
+-- A place's name with those of its region and country: "Paris, Texas, United States".
+CREATE FUNCTION place_label(of_place integer) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT concat_ws(', ', p.name, nullif(region.name, p.name), nullif(country.name, p.name))
+    FROM place AS p
+    LEFT JOIN place AS region ON p.region_id = region.place_id
+    LEFT JOIN place AS country ON p.country_id = country.place_id
+    WHERE p.place_id = of_place
+$$;
+
+-- A box whose west is east of its east crosses the date line.
+CREATE FUNCTION box_between(west float8, south float8, east float8, north float8) RETURNS geometry
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN west <= east THEN ST_MakeEnvelope(west, south, east, north, 4326)
+        ELSE ST_Collect(ST_MakeEnvelope(west, south, 180, north, 4326), ST_MakeEnvelope(-180, south, east, north, 4326))
+    END
+$$;
+
+-- GeoJSON polygons as one valid shape, or NULL. Web maps draw on past the date line, so that part is moved back.
+CREATE FUNCTION united_polygons(shapes text []) RETURNS geometry
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT ST_CollectionExtract(ST_WrapX(ST_WrapX(whole, 180, -360), -180, 360), 3)
+    FROM (
+        SELECT ST_Union(ST_MakeValid(ST_Force2D(in_degrees(ST_GeomFromGeoJSON(shape))))) AS whole
+        FROM unnest(shapes) AS shape
+    ) AS united
+    WHERE ST_Area(whole) > 0
+$$;
