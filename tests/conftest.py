@@ -91,6 +91,8 @@ def databases():
             made = Databases(server.start())
             # These databases need not survive a power cut.
             made.execute("ALTER SYSTEM SET fsync = off")
+            # Tests make roles of their own, and log in as them through the private socket.
+            (server.data / "pg_hba.conf").write_text("local all all trust\n")
             made.execute("SELECT pg_reload_conf()")
             yield made
         finally:

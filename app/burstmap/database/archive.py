@@ -71,7 +71,9 @@ class Archive:
                 try:
                     yield process.stdout
                 except EOFError:
-                    process.wait()
+                    # Output ends early when pg_restore fails, and its own message says more.
+                    if not process.wait():
+                        raise
             if process.returncode:
                 log.seek(0)
                 raise BurstmapError(f"{self.path} is damaged ({_cause(log.read())}). Nothing was changed.")
@@ -87,7 +89,7 @@ def _program(name: str, server_major: int) -> str:
         from burstmap.server.programs import MAJOR, program
 
         if server_major <= MAJOR:
-            return str(program(name))
+            return program(name)
     if found := shutil.which(name):
         return found
     raise BurstmapError(f"Put {name} of PostgreSQL {server_major} or later on the PATH.")

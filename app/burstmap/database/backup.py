@@ -43,6 +43,8 @@ _DROP_TABLES = """
     WHERE relnamespace = 'burstmap_data'::regnamespace AND relkind IN ('r', 'p')
 """
 
+_ACCESS_ROLES = "SELECT kind, quote_ident(access_role(kind)) FROM unnest(ARRAY['reader', 'reviewer']) AS kind"
+
 
 def backup(target: Path) -> None:
     """Save the database as it is, even if it awaits an upgrade."""
@@ -76,13 +78,13 @@ def restore(source: Path, confirm: Callable[[list[str]], None]) -> None:
             raise BurstmapError(f"{source} is a PostgreSQL archive, but not of a Burstmap database.")
         if losses := _losses(conn, archive):
             confirm(losses)
-    with upgrade.transaction(url) as (conn, alchemy), progress("Restoring"):
+    with upgrade.transaction(url) as (conn, _), progress("Restoring"):
         upgrade.lay_foundations(conn)
         before = dependants.survey(conn)
         _clear(conn, archive, before)
         _load(conn, archive)
+        upgrade.refuse_newer(conn)
         _restore_rights(conn, archive)
-        upgrade.catch_up(conn, alchemy)
         dependants.put_back(conn, before)
         upgrade.analyze(conn)
 
@@ -109,7 +111,7 @@ def _clear(conn: Connection, archive: Archive, before: dependants.Survey) -> Non
     """Drop all that is ours, and whatever else the backup has its own copy of."""
     [(drop_tables,)] = conn.execute(_DROP_TABLES)
     cleaning = _extra_lines(archive, _is_content, "--clean", "--if-exists", *_BARE)
-    drops = [line for line in cleaning if line.startswith("DROP ") and not line.startswith("DROP INDEX")]
+    drops = [line for line in cleaning if re.match("DROP (?!INDEX)", line)]
     dependants.drop(conn, [*before.drops, drop_tables, *drops])
 
 
@@ -117,7 +119,11 @@ def _extra_lines(archive: Archive, wanted: Callable[[str], bool], *options: str)
     """The statements that these options add to the bare definitions. Each has a line of its own."""
     bare = set(archive.script(wanted, "--schema-only", *_BARE).splitlines())
     lines = archive.script(wanted, "--schema-only", *options).splitlines()
-    return [line for line in lines if line not in bare and not line.startswith("--")]
+    return [
+        line
+        for line in lines
+        if line not in bare and line.startswith(("ALTER ", "DROP ", "GRANT ", "REVOKE "))
+    ]
 
 
 def _load(conn: Connection, archive: Archive) -> None:
@@ -156,11 +162,7 @@ def _restore_rights(conn: Connection, archive: Archive) -> None:
     schema = "ALTER SCHEMA burstmap_data"
     old_owner = next(line.removeprefix(schema) for line in statements if line.startswith(f"{schema} OWNER"))
     conn.execute("SELECT open_access()")
-    roles = dict(
-        conn.execute(
-            "SELECT kind, quote_ident(access_role(kind)) FROM unnest('{reader,reviewer}'::text[]) AS kind"
-        ).fetchall()
-    )
+    roles: dict[str, str] = dict(conn.execute(_ACCESS_ROLES).fetchall())
     for statement in statements:
         if not statement.endswith(old_owner):
             with suppress(errors.InsufficientPrivilege):

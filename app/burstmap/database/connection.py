@@ -70,7 +70,8 @@ def installed(conn: Connection) -> Release | None:
     try:
         with conn.transaction():
             row = conn.execute(
-                "SELECT migrations, logic, gazetteer FROM burstmap_data.installed_release"
+                "SELECT version_num, logic, gazetteer "
+                "FROM burstmap_data.alembic_version, burstmap_data.installed_release"
             ).fetchone()
     except psycopg.errors.UndefinedTable:
         return None

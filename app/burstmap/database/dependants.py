@@ -63,7 +63,8 @@ def drop(conn: Connection, statements: list[str]) -> None:
                 refused[statement] = (error.diag.message_detail or "").splitlines()
         if len(refused) == len(statements):
             # The shortest list of dependants is the one with none of our own in it.
-            raise in_the_way(min(refused.values(), key=len))
+            shortest = min(refused.values(), key=len)
+            raise in_the_way(shortest)
         statements = list(refused)
 
 

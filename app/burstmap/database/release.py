@@ -1,6 +1,6 @@
 """What this copy of Burstmap puts in a database, as fingerprints that are quick to take and compare."""
 
-import hashlib
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -12,9 +12,7 @@ PACKAGE = Path(burstmap.__file__).parent
 
 
 class Release(NamedTuple):
-    """As stored in `burstmap_data.installed_release`."""
-
-    migrations: str
+    revision: str
     logic: str
     gazetteer: str
 
@@ -26,15 +24,13 @@ def logic_files() -> list[Path]:
 @cache
 def shipped() -> Release:
     return Release(
-        migrations=_fingerprint((PACKAGE / "migrations/versions").glob("*.py")),
+        # Revisions are numbered, and their files are named after them: 0001_first_tables.py.
+        revision=max((PACKAGE / "migrations/versions").glob("[0-9]*.py")).name.partition("_")[0],
         logic=_fingerprint(logic_files()),
         gazetteer=_fingerprint((PACKAGE / "gazetteer/data").glob("[!.]*.*")),
     )
 
 
 def _fingerprint(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in sorted(files):
-        digest.update(file.name.encode())
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
+    """Checksums will do, and take a fraction of a hash's time: every command and worker pays it."""
+    return " ".join(f"{zlib.crc32(file.read_bytes()):08x}" for file in sorted(files))

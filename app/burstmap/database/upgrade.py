@@ -17,6 +17,7 @@ from burstmap.database.prerequisites import prepare
 from burstmap.database.release import PACKAGE, shipped
 from burstmap.database.session import Connection, open_session
 from burstmap.errors import BurstmapError
+from burstmap.gazetteer import store
 from burstmap.progress import progress, say
 
 VERSION = version("burstmap")
@@ -30,7 +31,7 @@ _BOOKKEEPING = """
     CREATE SCHEMA IF NOT EXISTS burstmap;
     CREATE SCHEMA IF NOT EXISTS burstmap_data;
     CREATE TABLE IF NOT EXISTS burstmap_data.installed_release (
-        version text PRIMARY KEY, migrations text NOT NULL, logic text NOT NULL, gazetteer text NOT NULL
+        version text PRIMARY KEY, logic text NOT NULL, gazetteer text NOT NULL
     );
     CREATE TABLE IF NOT EXISTS burstmap_data.installed_object (
         position integer PRIMARY KEY, kind text NOT NULL, identity text NOT NULL
@@ -44,10 +45,19 @@ def upgrade(url: str, *, force: bool = False) -> None:
         before = installed(conn)
         if before == shipped() and not force:
             return
+        if before:
+            refuse_newer(conn)
         lay_foundations(conn)
         say("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
         with progress("Preparing the database"):
-            catch_up(conn, alchemy)
+            with logic.replaced(conn):
+                command.upgrade(_alembic_config(alchemy), "head")
+            store.install(conn)
+            conn.execute("DELETE FROM installed_release")
+            conn.execute(
+                "INSERT INTO installed_release (version, logic, gazetteer) VALUES (%s, %s, %s)",
+                [VERSION, shipped().logic, shipped().gazetteer],
+            )
             analyze(conn)
 
 
@@ -76,49 +86,26 @@ def lay_foundations(conn: Connection) -> None:
     conn.execute(_BOOKKEEPING)
 
 
-def catch_up(conn: Connection, alchemy: sqlalchemy.Connection) -> None:
-    """Migrate the tables, apply db/, and load the gazetteer if it is new."""
-    before, config = installed(conn), _alembic_config(alchemy)
-    if before:
-        _refuse_newer(conn, config)
-    with logic.replaced(conn):
-        command.upgrade(config, "head")
-    if before is None or before.gazetteer != shipped().gazetteer:
-        _install_gazetteer(conn)
-    conn.execute("DELETE FROM installed_release")
-    conn.execute("INSERT INTO installed_release VALUES (%s, %s, %s, %s)", [VERSION, *shipped()])
-
-
-def _alembic_config(alchemy: sqlalchemy.Connection) -> Config:
+def _alembic_config(alchemy: sqlalchemy.Connection | None = None) -> Config:
     config = Config(attributes={"connection": alchemy})
     config.set_main_option("script_location", str(PACKAGE / "migrations").replace("%", "%%"))
     return config
 
 
-def _refuse_newer(conn: Connection, config: Config) -> None:
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+def refuse_newer(conn: Connection) -> None:
+    known = {script.revision for script in ScriptDirectory.from_config(_alembic_config()).walk_revisions()}
     [(theirs, revisions)] = conn.execute(
         "SELECT version, array(SELECT version_num FROM alembic_version) FROM installed_release"
     )
     if _numbers(theirs) > _numbers(VERSION) or set(revisions) - known:
         raise BurstmapError(
-            f"This database was set up by a newer Burstmap ({theirs}) than this one "
+            f"This data was stored by a newer Burstmap ({theirs}) than this one "
             f"({VERSION}). Upgrade Burstmap to use it; nothing was changed."
         )
 
 
 def _numbers(release: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", release)[:3]]
-
-
-def _install_gazetteer(conn: Connection) -> None:
-    if not (PACKAGE / "gazetteer/store.py").exists() or not list(
-        (PACKAGE / "migrations/versions").glob("*.py")
-    ):
-        return
-    from burstmap.gazetteer.store import install
-
-    install(conn)
 
 
 def analyze(conn: Connection) -> None:

@@ -15,34 +15,25 @@ def is_root() -> bool:
     return os.geteuid() == 0
 
 
-def server_id() -> int:
-    """The user and group id that the server has when root starts it."""
-    taken = {account.pw_uid for account in pwd.getpwall()}
-    return next(uid for uid in _SPARE_IDS if uid not in taken)
-
-
-def named_id() -> int:
-    """An id with a name, which initdb insists on."""
-    return pwd.getpwnam("nobody").pw_uid
-
-
-def hand_over(path: Path, uid: int) -> None:
-    """As root, give a file or a whole folder to an account."""
-    if not is_root() or path.lstat().st_uid == uid:
+def hand_over(data: Path, *, needs_name: bool = False) -> None:
+    """As root, give a data folder to the server's account, or for initdb to one that has a name."""
+    if not is_root():
         return
+    taken = {account.pw_uid for account in pwd.getpwall()}
+    uid = pwd.getpwnam("nobody").pw_uid if needs_name else next(n for n in _SPARE_IDS if n not in taken)
     try:
         # The top comes last, so that an interrupted change is made again.
-        for entry in [*path.rglob("*"), path]:
+        for entry in [*data.rglob("*"), data]:
             os.lchown(entry, uid, uid)
     except OSError as error:
         raise BurstmapError(
-            f"PostgreSQL does not run as root, and {path} cannot be given to another account "
+            f"PostgreSQL does not run as root, and {data} cannot be given to another account "
             f"({error.strerror}). Run Burstmap as an ordinary user, or choose another BURSTMAP_HOME."
         ) from error
 
 
-def inside(data: Path, uid: int) -> dict[str, Any]:
-    """Arguments for `subprocess` that run a PostgreSQL program on a data folder."""
+def inside(data: Path) -> dict[str, Any]:
+    """Arguments for `subprocess` that run a PostgreSQL program on a data folder, as the folder's owner."""
     environment = {"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC", "PGDATA": str(data)}
     if not is_root():
         return {"cwd": data, "env": environment}
@@ -50,4 +41,5 @@ def inside(data: Path, uid: int) -> dict[str, Any]:
     # and reaches it by this name, which passes through none of them.
     if Path("/proc/self/cwd").exists():
         environment["PGDATA"] = "/proc/self/cwd"
-    return {"cwd": data, "env": environment, "user": uid, "group": uid, "extra_groups": []}
+    owner = data.stat()
+    return {"cwd": data, "env": environment, "user": owner.st_uid, "group": owner.st_gid, "extra_groups": []}

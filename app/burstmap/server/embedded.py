@@ -154,11 +154,13 @@ class Server:
             shutil.rmtree(abandoned, ignore_errors=True)
         draft = Path(tempfile.mkdtemp(dir=self.home, prefix=".postgres-draft-"))
         with progress("Creating the database"):
+            account.hand_over(draft, needs_name=True)
             _set_up(draft, [*initdb, *locale])
             single_user = [program("postgres"), "--single", "-F", "-c", "exit_on_error=on"]
             _set_up(draft, [*single_user, "postgres"], f"CREATE DATABASE {DATABASE}\n")
             _set_up(draft, [*single_user, DATABASE], settings.RESTRICTIONS)
             _set_up(draft, [program("initdb"), "--sync-only"])
+        account.hand_over(draft)
         draft.rename(self.data)
 
     def _launch(self) -> None:
@@ -168,12 +170,12 @@ class Server:
                 f"{self.data} was made by PostgreSQL {version}, and this Burstmap runs {MAJOR}. Back it up "
                 "with the Burstmap that made it, then restore that into a new BURSTMAP_HOME."
             )
-        postgres, address, uid = program("postgres"), self.address(), account.server_id()
+        postgres, address = program("postgres"), self.address()
+        if self.data.stat().st_uid == 0:
+            account.hand_over(self.data)
         configuration = settings.configuration(settings.memory_mb(), settings.cores(), address)
         for name, text in ("postgresql.conf", configuration), ("pg_hba.conf", settings.ACCESS_RULES):
             _write(self.data / name, text)
-            account.hand_over(self.data / name, uid)
-        account.hand_over(self.data, uid)
         self.data.chmod(0o700)
         with locked(self._life) as life, open(self.log, "w", opener=_private) as log:
             for stale in [self._pid_file, *self.data.glob(".s.PGSQL.*")]:
@@ -189,21 +191,24 @@ class Server:
                 stderr=log,
                 pass_fds=[life],
                 start_new_session=True,
-                **account.inside(self.data, uid),
+                **account.inside(self.data),
             )
 
     def _cause(self) -> str:
-        return _first_failure(self.log.read_text(errors="replace"))
+        cause = _first_failure(self.log.read_text(errors="replace"))
+        if self.address():
+            cause += (
+                ". Try `burstmap db start` with --no-listen, or with --listen and another --port or --host"
+            )
+        return cause
 
 
 def _answers(url: str) -> bool:
     return pq.PGconn.ping(f"{url}&connect_timeout=10".encode()) == pq.Ping.OK
 
 
-def _set_up(data: Path, command: list[Path | str], script: str = "") -> None:
-    uid = account.named_id() if account.is_root() else os.geteuid()
-    account.hand_over(data, uid)
-    done = subprocess.run(command, input=script, capture_output=True, text=True, **account.inside(data, uid))
+def _set_up(data: Path, command: list[str], script: str = "") -> None:
+    done = subprocess.run(command, input=script, capture_output=True, text=True, **account.inside(data))
     if done.returncode:
         shutil.rmtree(data, ignore_errors=True)
         raise BurstmapError(f"Cannot create a database in {data.parent}: {_first_failure(done.stderr)}.")
@@ -221,8 +226,11 @@ def _private(path: str, flags: int) -> int:
 
 
 def _write(path: Path, text: str) -> None:
+    """Replace a file, at once, with one that only its folder's owner can read."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=".draft-", delete=False) as draft:
         draft.write(text)
+        if account.is_root():
+            os.fchown(draft.fileno(), path.parent.stat().st_uid, -1)
     Path(draft.name).replace(path)
 
 

@@ -20,7 +20,7 @@ PACKAGES = [f"postgresql {MAJOR}.*", "postgis 3.*", "pgvector >=0.8"]
 _SYSTEM_CACHE = Path("/var/cache/burstmap")
 
 
-def program(name: str) -> Path:
+def program(name: str) -> str:
     """The path of a program such as `postgres` or `pg_dump`, which is installed if need be."""
     prefix = _folder() / f"postgresql-{MAJOR}"
     complete = prefix / ".complete"
@@ -30,7 +30,7 @@ def program(name: str) -> Path:
             if not complete.exists():
                 _install(prefix)
                 complete.touch()
-    return prefix / "bin" / name
+    return str(prefix / "bin" / name)
 
 
 def _folder() -> Path:

@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,7 +86,7 @@ def configuration(memory: int, cores: int, address: Address | None) -> str:
         "effective_cache_size": f"{memory // 2}MB",
         "max_locks_per_transaction": 512,
         # Containers allow very little POSIX shared memory.
-        "dynamic_shared_memory_type": "sysv",
+        "dynamic_shared_memory_type": "sysv" if sys.platform == "linux" else "posix",
         # Bulk loads write little WAL and seldom wait for a checkpoint. Commits still reach the disk.
         "wal_level": "minimal",
         "max_wal_senders": 0,

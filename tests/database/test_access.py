@@ -1,0 +1,103 @@
+"""Readers read, reviewers also review, and neither can do more."""
+
+import psycopg
+import pytest
+from psycopg.errors import InsufficientPrivilege
+
+from burstmap.database.connection import connect
+from burstmap.database.session import parameters
+
+WRITABLE = """
+    SELECT oid::regclass::text FROM pg_class
+    WHERE relnamespace::regnamespace::text IN ('burstmap', 'burstmap_data', 'public')
+        AND relkind IN ('r', 'p', 'v') AND has_table_privilege(oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')
+"""
+
+
+def log_in(cli, name, *options):
+    result = cli("db", "grant", name, *options)
+    assert result.exit_code == 0, result.stderr
+    return psycopg.connect(result.stdout.strip(), autocommit=True)
+
+
+def test_a_reader_sees_every_public_view_and_can_change_nothing(db, cli):
+    with log_in(cli, "rita") as reader:
+        views = reader.execute("SELECT viewname FROM pg_views WHERE schemaname = 'burstmap'").fetchall()
+        assert ("events",) in views
+        for (view,) in views:
+            reader.execute(f"SELECT * FROM burstmap.{view} LIMIT 1")
+        assert reader.execute("SELECT FROM burstmap.places WHERE name = 'Paris'").rowcount > 0
+        assert reader.execute(WRITABLE).fetchall() == []
+        for attempt in "TABLE burstmap_data.post", "CREATE TABLE burstmap.t ()", "SET ROLE burstmap":
+            with pytest.raises(InsufficientPrivilege):
+                reader.execute(attempt)
+
+
+def test_no_public_function_writes_with_the_owners_rights(small_db):
+    definers = small_db.execute(
+        "SELECT proname FROM pg_proc WHERE pronamespace = 'burstmap'::regnamespace "
+        "AND prosecdef AND provolatile = 'v'"
+    )
+    assert definers.fetchall() == []
+
+
+def test_a_login_can_be_promoted_demoted_and_revoked(small_db, cli):
+    with log_in(cli, "Remy.K", "--reviewer") as login:
+        assert cli("db", "upgrade").exit_code == 0
+        assert login.execute(WRITABLE).fetchall() == [("burstmap.reviews",)]
+        log_in(cli, "Remy.K").close()
+        assert login.execute(WRITABLE).fetchall() == []
+        login.execute("TABLE burstmap.events")
+        assert cli("db", "revoke", "Remy.K").exit_code == 0
+        with pytest.raises(InsufficientPrivilege):
+            login.execute("TABLE burstmap.events")
+
+
+def test_a_password_is_shown_once_and_changed_only_on_request(small_db, cli):
+    def stored():
+        return small_db.execute("SELECT rolpassword FROM pg_authid WHERE rolname = 'pia'").fetchone()[0]
+
+    first, before = cli("db", "grant", "pia"), stored()
+    assert before.startswith("SCRAM-SHA-256$")
+    assert parameters(first.stdout.strip())["password"] not in first.stderr
+    assert "password" not in parameters(cli("db", "grant", "pia").stdout.strip())
+    assert stored() == before
+    assert "password" in parameters(cli("db", "grant", "pia", "--new-password").stdout.strip())
+    assert stored() != before
+
+
+def test_a_reader_of_one_database_cannot_read_another(small_db, databases, small_template, cli):
+    log_in(cli, "otto").close()
+    elsewhere = databases.url(small_template).replace("//burstmap@", "//otto@")
+    with psycopg.connect(elsewhere) as login, pytest.raises(InsufficientPrivilege):
+        login.execute("TABLE burstmap.events")
+
+
+def test_the_owner_and_odd_names_are_refused(small_db, cli):
+    for name in "burstmap", "public", "pg_monitor", "burstmap_reviewer", 'x"; DROP ROLE y', "", "n" * 64:
+        result = cli("db", "grant", name, "--new-password")
+        assert (result.exit_code, result.stdout) == (1, ""), name
+
+
+def test_commands_tell_a_reader_that_they_need_the_owner(small_db, cli, monkeypatch):
+    monkeypatch.setenv("BURSTMAP_DATABASE_URL", cli("db", "grant", "rolf").stdout.strip())
+    assert "need the database's owner" in cli("db", "upgrade").stderr
+
+
+def test_an_owner_who_may_not_make_roles_is_told_what_to_ask_for(hosted, cli):
+    with psycopg.connect(hosted, autocommit=True) as admin:
+        admin.execute("CREATE EXTENSION postgis; CREATE EXTENSION vector")
+        connect().close()
+        refusal = cli("db", "grant", "hana")
+        assert refusal.exit_code == 1
+        admin.execute(refusal.stderr.rpartition(": ")[2].partition("\\password")[0])
+    with log_in(cli, "hana") as login:
+        assert login.execute("TABLE burstmap.events").fetchall() == []
+
+
+def test_an_owner_who_may_make_roles_needs_no_help(hosted, cli):
+    with psycopg.connect(hosted) as admin:
+        admin.execute("CREATE EXTENSION postgis; CREATE EXTENSION vector")
+        admin.execute(f"ALTER ROLE owner_{admin.info.dbname} CREATEROLE")
+    with log_in(cli, "ines", "--reviewer") as login:
+        assert login.execute(WRITABLE).fetchall() == [("burstmap.reviews",)]

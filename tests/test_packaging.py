@@ -1,0 +1,59 @@
+"""A built wheel holds all that Burstmap needs, and runs away from the checkout."""
+
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder / "site")
+    return folder / "site"
+
+
+def files(folder):
+    found = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder) for path in found}
+
+
+@pytest.mark.parametrize(
+    "folder", ["db", "migrations", "gazetteer/data", "roles/shipped", "database/queries", "demo", "outputs"]
+)
+def test_the_wheel_holds_the_data(unpacked, folder):
+    assert files(unpacked / "burstmap" / folder) == files(ROOT / "app/burstmap" / folder) != set()
+
+
+def test_the_wheel_runs_the_demo_outside_the_checkout(unpacked, databases, tmp_path):
+    def python(*args):
+        environment = os.environ | {"PYTHONPATH": str(unpacked), "BURSTMAP_DATABASE_URL": url}
+        return subprocess.check_output([sys.executable, *args], cwd=tmp_path, env=environment, text=True)
+
+    with databases.empty() as url:
+        assert python("-c", "import burstmap; print(burstmap.__file__)").startswith(str(unpacked))
+        python("-m", "burstmap", "demo")
+        count = python("-m", "burstmap", "sql", "SELECT count(*) FROM burstmap.events", "--format", "csv")
+    assert int(count.split()[-1]) > 0
+
+
+def test_the_lock_file_pins_every_dependency_and_names_no_source():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = (ROOT / "requirements.lock").read_text().splitlines()
+    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = {canonicalize_name(name): version for name, version in pins.items()}
+    for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
+        if needed.marker is None:
+            assert pins[canonicalize_name(needed.name)] in needed.specifier
+    assert not any(sign in version for version in pins.values() for sign in "+/@")
