@@ -4,9 +4,10 @@
 says what each record means.
 """
 
+from burstmap.readers.arriving import read_arriving
 from burstmap.readers.chunks import Chunk
 from burstmap.readers.inputs import list_files
 from burstmap.readers.options import NoPostsError, ReadOptions
 from burstmap.readers.reading import read
 
-__all__ = ["Chunk", "NoPostsError", "ReadOptions", "list_files", "read"]
+__all__ = ["Chunk", "NoPostsError", "ReadOptions", "list_files", "read", "read_arriving"]

@@ -66,19 +66,7 @@ class Input:
             self.damage = f"the file cannot be read to its end ({error})"
 
     def text(self, encoding: str | None) -> Iterator[bytes]:
-        """Give blocks of UTF-8 whose lines end in a line feed."""
-        blocks = self.blocks()
-        encoding = codecs.lookup(encoding or json.detect_encoding(self.magic)).name
-        if not encoding.startswith("utf-8"):
-            blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
-        after_return = False
-        for number, block in enumerate(blocks):
-            if number == 0:
-                block = block.removeprefix(codecs.BOM_UTF8)
-            if after_return:
-                block = block.removeprefix(b"\n")
-            after_return = block.endswith(b"\r")
-            yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+        return as_utf8(self.blocks(), encoding or json.detect_encoding(self.magic))
 
     def head(self, encoding: str | None) -> bytes:
         return _start(self.text(encoding), 4 * _BLOCK)
@@ -94,6 +82,20 @@ class Input:
             copy.writelines(self.blocks())
             copy.seek(0)
             yield copy
+
+
+def as_utf8(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    """Give blocks of UTF-8 whose lines end in a line feed."""
+    if not codecs.lookup(encoding).name.startswith("utf-8"):
+        blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
+    after_return = False
+    for number, block in enumerate(blocks):
+        if number == 0:
+            block = block.removeprefix(codecs.BOM_UTF8)
+        if after_return:
+            block = block.removeprefix(b"\n")
+        after_return = block.endswith(b"\r")
+        yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def list_files(paths: Sequence[Path]) -> list[Path]:

@@ -83,7 +83,7 @@ def read_value(value: object, into: Collector) -> None:
 @lru_cache(maxsize=256)
 def reader_for(keys: tuple[str, ...], mapped: Mapped) -> Reader:
     """Choose by keys alone, so that the choice is made once for all the records that share them."""
-    table = table_reader(Header(keys), mapped)
+    table = table_reader(keys, mapped)
     if table and mapped:
         return table
     for candidate in NESTED:
@@ -92,7 +92,9 @@ def reader_for(keys: tuple[str, ...], mapped: Mapped) -> Reader:
     return table or _read_envelope
 
 
-def table_reader(header: Header, mapped: Mapped) -> Reader | None:
+@lru_cache(maxsize=16)
+def table_reader(names: tuple[str, ...], mapped: Mapped) -> Reader | None:
+    header = Header(names)
     for candidate in TABLES:
         if not mapped and candidate.recognises(header):
             return lambda record, into: candidate.read(Row(header, record), into)

@@ -5,7 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from burstmap.errors import BurstmapError
@@ -16,7 +16,7 @@ from burstmap.readers.collector import reject
 from burstmap.readers.inputs import Input
 from burstmap.readers.layouts import table
 from burstmap.readers.layouts.lines import Lines, cut_lines
-from burstmap.readers.options import NOT_TEXT, ReadOptions
+from burstmap.readers.options import NOT_TEXT, NoPostsError, ReadOptions
 
 _SEPARATORS = ",", "\t", ";", "|"
 _HEADER_LINES = 20  # a name may have a line break in it
@@ -28,22 +28,52 @@ class _Line(NamedTuple):
     text: str
 
 
+class _Shape(NamedTuple):
+    header_line: int
+    names: list[str]
+    separator: str
+    spaced: bool  # whether a space follows each separator
+
+
 def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
-    csv.field_size_limit(limits.RECORD_BYTES)
     head = list(_lines([Lines(1, file.head(options.encoding))], []))
-    tops = {separator: _top(head, separator) for separator in _SEPARATORS}
-    headers = [
-        (found, separator) for separator in tops if (found := table.find_header(tops[separator], options))
-    ]
-    if not headers:
-        error = table.no_header([row for top in tops.values() for row in top], options)
-        raise type(error)(NOT_TEXT) if head and table.UNDECODED.search(head[0].text) else error
-    (header_line, names), separator = min(headers)
+    if not (shape := _shape(head, options)):
+        raise _no_header(head, options)
     _check_encoding(head)
-    spaced = header_line > 0 and f"{separator} " in head[header_line - 1].text
     rejects: list[Reject] = []
-    lines = islice(_lines(cut_lines(file, options.encoding), rejects), header_line, None)
-    yield from table.chunks(file.name, options, names, _rows(lines, rejects, separator, spaced, len(names)))
+    lines = islice(_lines(cut_lines(file, options.encoding), rejects), shape.header_line, None)
+    yield from table.chunks(file.name, options, shape.names, _rows(lines, rejects, shape))
+
+
+def arriving_chunks(name: str, pieces: Iterable[Lines | Reject], options: ReadOptions) -> Iterator[Chunk]:
+    """Give each row as soon as it is whole."""
+    rejects: list[Reject] = []
+    lines = _lines(pieces, rejects)
+    head: list[_Line] = []
+    for line in islice(lines, limits.ROWS_ABOVE_HEADER + 1):
+        head.append(line)
+        if shape := _shape(head, options):
+            for row in _rows(chain(head[shape.header_line :], lines), rejects, shape):
+                yield table.Rows(name, options, shape.names, [row])
+            return
+    raise _no_header(head, options)
+
+
+def _shape(head: list[_Line], options: ReadOptions) -> _Shape | None:
+    """The separator is the one that gives a header."""
+    csv.field_size_limit(limits.RECORD_BYTES)
+    shapes = []
+    for separator in _SEPARATORS:
+        if header := table.find_header(_top(head, separator), options):
+            line, names = header
+            shapes.append(_Shape(line, names, separator, line > 0 and f"{separator} " in head[line - 1].text))
+    return min(shapes, key=lambda shape: (shape.header_line, -len(shape.names)), default=None)
+
+
+def _no_header(head: list[_Line], options: ReadOptions) -> NoPostsError:
+    if head and table.UNDECODED.search(head[0].text):
+        return NoPostsError(NOT_TEXT)
+    return table.no_header([row for separator in _SEPARATORS for row in _top(head, separator)], options)
 
 
 def _top(head: list[_Line], separator: str) -> list[table.NumberedRow]:
@@ -78,9 +108,10 @@ def _lines(pieces: Iterable[Lines | Reject], rejects: list[Reject]) -> Iterator[
 
 
 def _rows(
-    lines: Iterator[_Line], rejects: list[Reject], separator: str, spaced: bool, width: int
+    lines: Iterator[_Line], rejects: list[Reject], shape: _Shape
 ) -> Iterator[table.NumberedRow | Reject]:
     """Give rows. A stray quotation mark costs its own line: the lines that it swallowed are read again."""
+    separator, spaced, width = shape.separator, shape.spaced, len(shape.names)
     taken: list[_Line] = []
     again: deque[_Line] = deque()
 

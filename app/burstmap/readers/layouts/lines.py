@@ -14,7 +14,7 @@ class Lines(NamedTuple):
     data: bytes
 
 
-class LineCutter:
+class _Cutter:
     """Takes blocks of bytes as they come, and gives whole lines."""
 
     def __init__(self) -> None:
@@ -22,7 +22,7 @@ class LineCutter:
         self._pending = bytearray()
         self._skipping = False
 
-    def feed(self, block: bytes, at_least: int = 0) -> Iterator[Lines | Reject]:
+    def feed(self, block: bytes, at_least: int) -> Iterator[Lines | Reject]:
         """Give the whole lines so far, once they come to `at_least` bytes."""
         if self._skipping:
             _, ended, block = block.partition(b"\n")
@@ -39,7 +39,7 @@ class LineCutter:
         if line_end >= 0 and len(self._pending) >= at_least:
             yield from self._whole_lines()
 
-    def finish(self, damage: str | None = None) -> Iterator[Lines | Reject]:
+    def finish(self, damage: str | None) -> Iterator[Lines | Reject]:
         """Give what is left. After damage, the last line is not to be trusted."""
         if damage:
             yield from self._whole_lines()
@@ -62,7 +62,15 @@ class LineCutter:
 
 
 def cut_lines(file: Input, encoding: str | None) -> Iterator[Lines | Reject]:
-    cutter = LineCutter()
+    cutter = _Cutter()
     for block in file.text(encoding):
         yield from cutter.feed(block, limits.CHUNK_BYTES)
     yield from cutter.finish(file.damage)
+
+
+def cut_arriving_lines(blocks: Iterator[bytes]) -> Iterator[Lines | Reject]:
+    """Give each line as soon as it is whole."""
+    cutter = _Cutter()
+    for block in blocks:
+        yield from cutter.feed(block, 0)
+    yield from cutter.finish(None)

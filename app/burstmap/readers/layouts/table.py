@@ -36,7 +36,7 @@ class Rows(Chunk):
         return again.records
 
     def read(self, into: Collector, limit: int | None) -> None:
-        reader = table_reader(Header(self.names), tuple(self.options.columns.items()))
+        reader = table_reader(tuple(self.names), tuple(self.options.columns.items()))
         assert reader, "find_header chose these names"
         width = len(self.names)
         into.recognised = True
@@ -66,7 +66,7 @@ def find_header(top: Iterable[NumberedRow], options: ReadOptions) -> tuple[int, 
     """Give the number of the header's last line, and the names in it."""
     for line, cells in top:
         names = _names(cells)
-        if table_reader(Header(names), tuple(options.columns.items())):
+        if table_reader(tuple(names), tuple(options.columns.items())):
             return line, names
         if not options.columns and (supplied := twint.missing_header(cells)):
             return 0, supplied

@@ -1,0 +1,40 @@
+"""What a live source of posts is, and the simplest one: standard input."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from threading import Event
+from typing import Any, NamedTuple, Protocol
+
+from burstmap.post import Records
+from burstmap.readers import ReadOptions, read_arriving
+
+
+class Delivery(NamedTuple):
+    records: Records
+    position: int | None  # where to go on from, if the feed can
+    until: datetime | None  # how far the feed has got in time: windows that end later are provisional
+
+
+class Feed(Protocol):
+    name: str
+    whole_network: bool  # if so, most of its notices and broken records are none of the stream's business
+
+    def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]: ...
+
+
+@dataclass
+class StandardInput:
+    options: ReadOptions
+    name: str = "standard input"
+    whole_network: bool = False
+
+    def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]:
+        # Unbuffered, since Python cannot exit while a thread waits inside a buffered read.
+        stdin: Any = sys.stdin.buffer
+        for records in read_arriving(self.name, iter(partial(stdin.raw.read, 2**16), b""), self.options):
+            now = datetime.now(UTC)
+            times = (post.created_at for post in records.posts if post.created_at <= now)
+            yield Delivery(records, None, max(times, default=None))

@@ -1,0 +1,100 @@
+"""Listens to a feed on a thread of its own, and keeps what is wanted until it has been stored."""
+
+from dataclasses import replace
+from threading import Condition, Event, Thread
+
+from burstmap.following.feed import Delivery, Feed
+from burstmap.following.selection import Selection
+from burstmap.post import Records
+
+# A full inbox makes the feed wait.
+MOST_RECORDS = 20_000
+MOST_CHARACTERS = 20_000_000
+
+
+class Inbox:
+    def __init__(self, feed: Feed, selection: Selection) -> None:
+        self.failure: Exception | None = None
+        self.passed_over = 0  # posts that the selection did not want
+        self._feed, self._selection = feed, selection
+        self._changed = Condition()
+        self._stop = Event()
+        self._ended = False
+        self._waiting: Delivery | None = None
+        self._characters = 0
+        self._taken: Delivery | None = None
+
+    def open(self, position: int | None) -> None:
+        Thread(target=self._listen, args=[position], daemon=True).start()
+
+    def close(self) -> None:
+        self._stop.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    @property
+    def closed(self) -> bool:
+        """Whether nothing more will come."""
+        return self._ended or self._stop.is_set()
+
+    @property
+    def exhausted(self) -> bool:
+        with self._changed:
+            return self.closed and not (self._waiting or self._taken)
+
+    def take(self, seconds: float) -> Delivery | None:
+        """Give what has come within this time. It is given again until `stored` is called."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.closed or self._is_full(), seconds)
+            if self._taken is None:
+                self._taken, self._waiting, self._characters = self._waiting, None, 0
+                self._changed.notify_all()
+            return self._taken
+
+    def stored(self) -> None:
+        self._taken = None
+
+    def _listen(self, position: int | None) -> None:
+        try:
+            for delivery in self._feed.listen(position, self._stop):
+                wanted = self._select(delivery.records)
+                with self._changed:
+                    self._add(delivery._replace(records=wanted))
+                    if self._is_full():
+                        self._changed.notify_all()
+                        self._changed.wait_for(lambda: self._stop.is_set() or not self._is_full())
+                if self._stop.is_set():
+                    return
+        except Exception as error:  # the main thread raises it, once the rest is stored
+            self.failure = error
+        finally:
+            with self._changed:
+                self._ended = True
+                self._changed.notify_all()
+
+    def _select(self, records: Records) -> Records:
+        posts = list(filter(self._selection.wants, records.posts))
+        self.passed_over += len(records.posts) - len(posts)
+        rejects = records.rejects
+        if self._feed.whole_network:
+            rejects = [reject for reject in rejects if self._selection.has_keyword(reject.record)]
+        derived = sum(post.post_id.startswith("derived-") for post in posts) if records.derived_ids else 0
+        return replace(records, posts=posts, rejects=rejects, derived_ids=derived)
+
+    def _add(self, new: Delivery) -> None:
+        old = self._waiting or Delivery(Records(new.records.file), None, None)
+        old.records.posts += new.records.posts
+        old.records.deletions += new.records.deletions
+        old.records.rejects += new.records.rejects
+        old.records.notices += new.records.notices
+        old.records.derived_ids += new.records.derived_ids
+        position = max(filter(None, [old.position, new.position]), default=None)
+        self._waiting = Delivery(
+            old.records, position, max(filter(None, [old.until, new.until]), default=None)
+        )
+        self._characters += sum(len(post.text) for post in new.records.posts)
+
+    def _is_full(self) -> bool:
+        held = self._waiting.records if self._waiting else Records("")
+        count = len(held.posts) + len(held.deletions) + len(held.rejects)
+        return count >= MOST_RECORDS or self._characters >= MOST_CHARACTERS

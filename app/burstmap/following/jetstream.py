@@ -1,0 +1,97 @@
+"""Bluesky's Jetstream: every post of the network as JSON, over a WebSocket that can resume."""
+
+import logging
+import random
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from http import HTTPStatus
+from threading import Event
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import orjson
+from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
+from websockets.sync.client import connect
+from websockets.uri import parse_uri
+
+from burstmap.errors import BurstmapError
+from burstmap.following.feed import Delivery
+from burstmap.progress import say
+from burstmap.readers import ReadOptions, limits
+from burstmap.readers.formats.bluesky import POST
+from burstmap.readers.layouts.json_document import JsonObjects
+
+PUBLIC_URL = "wss://jetstream2.us-east.bsky.network/subscribe"
+
+REWIND_MICROSECONDS = 5_000_000  # as Jetstream advises, since its servers' clocks differ a little
+FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 60.0
+SILENCE_SECONDS = 60.0  # the network is never this quiet, so the server is stuck
+
+_WORTH_RETRYING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
+
+# The library would print a traceback for a lost connection, which is routine here.
+logging.getLogger("websockets").addHandler(logging.NullHandler())
+
+
+class Jetstream:
+    name = "jetstream"  # cursors are times, and so hold for any server
+    whole_network = True
+
+    def __init__(self, url: str, options: ReadOptions) -> None:
+        try:
+            self._host = parse_uri(url).host
+        except (InvalidURI, ValueError):
+            raise BurstmapError("Follow jetstream, a Jetstream server's ws:// or wss:// URL, or -.") from None
+        self._url = urlsplit(url)
+        self._options = options
+
+    def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]:
+        pause = FIRST_PAUSE_SECONDS
+        while not stop.is_set():
+            try:
+                with connect(self._address(position), max_size=limits.RECORD_BYTES) as socket:
+                    say(f"Connected to {self._host}.")
+                    while not stop.is_set():
+                        delivery = self._read(socket.recv(SILENCE_SECONDS, decode=False))
+                        # Only headway shortens the pause: a server that replays and fails again makes none.
+                        if delivery.position and delivery.position > (position or 0):
+                            position, pause = delivery.position, FIRST_PAUSE_SECONDS
+                        yield delivery
+            except (WebSocketException, OSError, EOFError) as error:
+                self._refuse_if_hopeless(error)
+                if not stop.is_set():
+                    say(f"No connection to {self._host} ({error}). Trying again within {pause:g} s.")
+                stop.wait(pause * random.uniform(0.5, 1))
+                pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+
+    def _address(self, position: int | None) -> str:
+        query = [pair for pair in parse_qsl(self._url.query) if pair[0] != "wantedCollections"]
+        query.append(("wantedCollections", POST))
+        if position:
+            query = [pair for pair in query if pair[0] != "cursor"]
+            query.append(("cursor", str(max(position - REWIND_MICROSECONDS, 0))))
+        path = self._url.path if self._url.path.strip("/") else "/subscribe"
+        return self._url._replace(path=path, query=urlencode(query)).geturl()
+
+    def _read(self, message: bytes) -> Delivery:
+        records = JsonObjects(self.name, self._options, [(0, message)]).parse()
+        position = _time_us(message)
+        return Delivery(records, position, datetime.fromtimestamp(position / 1e6, UTC) if position else None)
+
+    def _refuse_if_hopeless(self, error: Exception) -> None:
+        if isinstance(error, InvalidStatus):
+            status = error.response.status_code
+            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_RETRYING:
+                raise BurstmapError(
+                    f"{self._host} answered HTTP {status}. Is this a Jetstream URL?"
+                ) from None
+
+
+def _time_us(message: bytes) -> int | None:
+    try:
+        found = orjson.loads(message)["time_us"]
+    except (ValueError, TypeError, KeyError):
+        return None
+    # Jetstream ignores a cursor from the future, so saving one would end all catching up.
+    return found if type(found) is int and 0 < found < (time.time() + 86_400) * 1e6 else None

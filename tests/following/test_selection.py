@@ -1,0 +1,36 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from burstmap.errors import BurstmapError
+from burstmap.following.selection import Selection
+from burstmap.post import Post
+
+
+@pytest.mark.parametrize(
+    ("keyword", "text", "wanted"),
+    [
+        ("fire", "#FIRE near us", True),
+        ("fire", "a ceasefire, and fireworks", False),
+        ("flood*", "Flooding again", True),
+        ("quake, power cut", "A power\ncut", True),
+        ("#fire", "fire", False),
+        ("a.c", "abc", False),
+        ("séisme", "Se\u0301isme", True),
+        ("地震", "東京で地震です", True),
+    ],
+)
+def test_keywords(keyword, text, wanted):
+    assert Selection([keyword]).has_keyword(text) is wanted
+
+
+@pytest.mark.parametrize(("language", "wanted"), [("en", True), ("fr", False), (None, True)])
+def test_languages(language, wanted):
+    post = Post("plain", "1", datetime.now(UTC), "words", language=language)
+    assert Selection(languages=["EN-gb"]).wants(post) is wanted
+
+
+@pytest.mark.parametrize("options", [{"keywords": [""]}, {"keywords": ["*"]}, {"languages": ["French"]}])
+def test_bad_options(options):
+    with pytest.raises(BurstmapError):
+        Selection(**options)
