@@ -13,7 +13,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- Summer time can put the plain quotient one window out, so it is checked against the window's bounds.
+-- The plain quotient is out where a zone has moved its clocks, so it is checked against the window's bounds.
 CREATE FUNCTION window_number(length interval, zone text, instant timestamptz) RETURNS bigint
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -22,8 +22,13 @@ DECLARE
         / extract(epoch FROM length)
     );
 BEGIN
-    RETURN near - (instant < window_start(length, zone, near))::integer
-        + (instant >= window_start(length, zone, near + 1))::integer;
+    WHILE instant < window_start(length, zone, near) LOOP
+        near := near - 1;
+    END LOOP;
+    WHILE instant >= window_start(length, zone, near + 1) LOOP
+        near := near + 1;
+    END LOOP;
+    RETURN near;
 END
 $$;
 

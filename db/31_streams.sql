@@ -23,7 +23,8 @@ LANGUAGE plpgsql AS $$
 BEGIN
     IF s.frozen_before IS NOT NULL AND NOT keep_frozen THEN
         RAISE EXCEPTION 'A setting, the gazetteer or the model has changed, and the pruned windows of stream '
-            '"%" cannot be detected again. Run `burstmap detect --keep-frozen` to leave those as they are.', s.name;
+            '"%" cannot be detected again. To leave those as they are, make the change with '
+            '`burstmap detect --keep-frozen`.', s.name;
     END IF;
     UPDATE event SET detected_rank = NULL, rank = NULL
     WHERE stream_id = s.stream_id AND method = of_method AND window_start >= coalesce(s.frozen_before, '-infinity');

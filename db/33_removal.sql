@@ -53,7 +53,8 @@ DECLARE
     quoted record;
 BEGIN
     SELECT * INTO e FROM event WHERE event_id = of_event;
-    SELECT count(*) AS posts, string_to_array(string_agg(p.terms, ' '), ' ') AS terms INTO remaining
+    SELECT count(*) AS posts, min(p.created_at) AS first, string_to_array(string_agg(p.terms, ' '), ' ') AS terms
+    INTO remaining
     FROM event_post AS ep JOIN post AS p USING (stream_id, post_id, source)
     WHERE ep.event_id = of_event;
     SELECT p.source, p.post_id, p.text INTO quoted
@@ -62,11 +63,12 @@ BEGIN
     ORDER BY (p.source, p.post_id) = (e.synopsis_source, e.synopsis_post_id) DESC, p.created_at, p.post_id, p.source
     LIMIT 1;
 
-    IF quoted.post_id IS DISTINCT FROM e.synopsis_post_id THEN
+    IF (quoted.source, quoted.post_id) IS DISTINCT FROM (e.synopsis_source, e.synopsis_post_id) THEN
         DELETE FROM event_embedding WHERE event_id = of_event;
     END IF;
     UPDATE event SET
         post_count = remaining.posts,
+        first_reported_at = coalesce(remaining.first, window_start),
         voice_count = CASE WHEN voice_count IS NOT NULL THEN least(voice_count, remaining.posts) END,
         (synopsis_source, synopsis_post_id, synopsis) = (quoted.source, quoted.post_id, quoted.text),
         (terms, keywords) = (
@@ -80,54 +82,43 @@ BEGIN
 END
 $$;
 
--- Removes the stored posts that have one of these ids or authors, and returns how many there were.
--- An empty source stands for any.
-CREATE FUNCTION remove_posts(of_stream integer, of_source text, ids text[], authors text[]) RETURNS integer
+-- Removes the stored posts that have one of these ids, and returns how many there were.
+CREATE FUNCTION remove_posts(of_stream integer, of_source text, ids text[]) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE
     s stream := lock_stream(of_stream);
-    author_keys text[] := ARRAY(SELECT author_key(unnest(authors)));
-    gone record;
+    instants timestamptz[];
     events integer[];
-    removed integer := 0;
 BEGIN
-    FOR gone IN
-        SELECT source, array_agg(post_id) AS ids, array_agg(created_at) AS instants
-        FROM (
-            SELECT source, post_id, created_at FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
-            UNION
-            SELECT source, post_id, created_at FROM post
-            WHERE authors <> '{}' AND stream_id = of_stream
-                AND (author_key(author) = ANY(author_keys) OR account_of(post_id) = ANY(author_keys))
-        ) AS matched
-        WHERE of_source IN ('', source)
-        GROUP BY source
-    LOOP
-        events := ARRAY(
-            SELECT DISTINCT event_id FROM event_post
-            WHERE stream_id = of_stream AND post_id = ANY(gone.ids) AND source = gone.source
-        );
-        DELETE FROM event_post WHERE stream_id = of_stream AND post_id = ANY(gone.ids) AND source = gone.source;
-        PERFORM delete_posts(of_stream, gone.source, gone.ids);
-        PERFORM retract_evidence(event_id) FROM unnest(events) AS event_id;
-        PERFORM reopen_windows(s, gone.instants);
-        removed := removed + cardinality(gone.ids);
-    END LOOP;
-    RETURN removed;
+    SELECT array_agg(created_at) INTO instants FROM post
+    WHERE stream_id = of_stream AND post_id = ANY(ids) AND source = of_source;
+    SELECT array_agg(DISTINCT event_id) INTO events FROM event_post
+    WHERE stream_id = of_stream AND post_id = ANY(ids) AND source = of_source;
+
+    DELETE FROM event_post WHERE stream_id = of_stream AND post_id = ANY(ids) AND source = of_source;
+    PERFORM delete_posts(of_stream, of_source, ids);
+    PERFORM retract_evidence(event_id) FROM unnest(events) AS event_id;
+    PERFORM reopen_windows(s, instants);
+    RETURN coalesce(cardinality(instants), 0);
 END
 $$;
 
--- Removes posts now and for the future. Stream 0 stands for all, those yet to be made included.
+-- Removes posts now and for the future, and returns how many were stored. Stream 0 stands for all, those yet
+-- to be made included, and an empty source for any.
 CREATE FUNCTION forget(of_stream integer, of_source text, ids text[], authors text[]) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE
     streams integer[] := ARRAY(SELECT stream_id FROM stream WHERE of_stream IN (0, stream_id) ORDER BY 1);
-    held post[];
+    author_keys text[] := ARRAY(SELECT author_key(unnest(authors)));
     ambiguous text;
+    held record;
+    removed integer := 0;
 BEGIN
     PERFORM lock_stream(stream_id) FROM unnest(streams) AS stream_id;
-    held := ARRAY(SELECT post FROM post WHERE stream_id = ANY(streams) AND post_id = ANY(ids) AND of_source IN ('', source));
-    SELECT post_id INTO ambiguous FROM unnest(held) GROUP BY post_id HAVING count(DISTINCT created_at) > 1;
+    SELECT post_id INTO ambiguous FROM post
+    WHERE stream_id = ANY(streams) AND post_id = ANY(ids) AND of_source IN ('', source)
+    GROUP BY post_id
+    HAVING min(created_at) <> max(created_at);
     IF FOUND THEN
         RAISE EXCEPTION 'Several posts have the id %. Say which with --stream or --source.', ambiguous;
     END IF;
@@ -136,12 +127,29 @@ BEGIN
     INSERT INTO tombstone (digest, stream_id, source)
     SELECT post_digest(id), of_stream, of_source FROM unnest(ids) AS id WHERE of_stream <> 0 OR length(id) >= 14
     UNION
-    SELECT post_digest(post_id), stream_id, source FROM unnest(held) AS h
-    UNION
     SELECT author_digest(unnest(authors)), of_stream, of_source
     ON CONFLICT DO NOTHING;
+
+    FOR held IN
+        SELECT stream_id, source, array_agg(post_id) AS ids
+        FROM (
+            SELECT stream_id, source, post_id FROM post WHERE stream_id = ANY(streams) AND post_id = ANY(ids)
+            UNION
+            SELECT stream_id, source, post_id FROM post
+            WHERE authors <> '{}' AND stream_id = ANY(streams)
+                AND (author_key(author) = ANY(author_keys) OR account_of(post_id) = ANY(author_keys))
+        ) AS matched
+        WHERE of_source IN ('', source)
+        GROUP BY stream_id, source
+    LOOP
+        -- By id too, since another file may hold the same post without its author.
+        INSERT INTO tombstone (digest, stream_id, source)
+        SELECT post_digest(unnest(held.ids)), held.stream_id, held.source
+        ON CONFLICT DO NOTHING;
+        removed := removed + remove_posts(held.stream_id, held.source, held.ids);
+    END LOOP;
     DELETE FROM reject WHERE stream_id = ANY(streams) AND holds_removed(stream_id, record);
-    RETURN (SELECT coalesce(sum(remove_posts(stream_id, of_source, ids, authors)), 0) FROM unnest(streams) AS stream_id);
+    RETURN removed;
 END
 $$;
 
@@ -159,6 +167,9 @@ DECLARE
     until timestamptz := window_start(s.window_length, s.time_zone, first_open);
     deleted bigint;
 BEGIN
+    IF NOT EXISTS (SELECT FROM time_window WHERE stream_id = of_stream AND number < first_open) THEN
+        RETURN 0;
+    END IF;
     IF NOT EXISTS (SELECT FROM detector WHERE stream_id = of_stream)
         OR EXISTS (SELECT FROM task WHERE stream_id = of_stream AND number < first_open) THEN
         RAISE EXCEPTION 'Some of those windows have not been detected yet. Run `burstmap detect` first.';

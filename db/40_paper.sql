@@ -29,16 +29,20 @@ LANGUAGE sql STABLE AS $$
     SELECT count(*), max(cardinality(numbers)) FROM window_history WHERE stream_id = of_stream
 $$;
 
--- Whether any window would have a full history if the stream's windows had this length.
-CREATE FUNCTION has_full_history(of_stream integer, length interval) RETURNS boolean
+-- The longest history, up to the stream's own, that some window would have in full if windows had this length.
+CREATE FUNCTION fitting_history(of_stream integer, length interval DEFAULT NULL) RETURNS integer
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    s stream := (SELECT stream FROM stream WHERE stream_id = of_stream);
-    numbers bigint[] := held_windows(of_stream, length, s.time_zone);
+    s stream;
+    numbers bigint[];
 BEGIN
-    RETURN EXISTS (
-        SELECT FROM generate_series(s.history + 1, cardinality(numbers)) AS i
-        WHERE numbers[i] - numbers[i - s.history] <= 3 * s.history
+    SELECT * INTO s FROM stream WHERE stream_id = of_stream;
+    numbers := held_windows(of_stream, coalesce(length, s.window_length), s.time_zone);
+    RETURN (
+        SELECT max(p) FROM generate_series(1, s.history) AS p
+        WHERE EXISTS (
+            SELECT FROM generate_series(p + 1, cardinality(numbers)) AS i WHERE numbers[i] - numbers[i - p] <= 3 * p
+        )
     );
 END
 $$;

@@ -73,5 +73,23 @@ BEGIN
     FROM event FULL JOIN evidence USING (event_id)
     WHERE post_count IS DISTINCT FROM coalesce(posts, 0)
     ORDER BY event_id;
+
+    RETURN QUERY
+    SELECT format('Mentions of a place that is not in the gazetteer: %s.', count(*))
+    FROM mention LEFT JOIN place USING (place_id)
+    WHERE place.place_id IS NULL
+    HAVING count(*) > 0;
+
+    RETURN QUERY
+    SELECT format('Event %s has lost its places.', event_id) FROM event
+    WHERE event_id NOT IN (SELECT event_id FROM event_place)
+    ORDER BY event_id;
+
+    RETURN QUERY
+    SELECT format('Stream "%s", window %s: the ranks of method %s do not run from 1.', name, window_start, method)
+    FROM event JOIN stream USING (stream_id)
+    GROUP BY name, method, window_start
+    HAVING max(rank) <> count(DISTINCT rank) OR count(rank) <> count(DISTINCT rank)
+    ORDER BY name, window_start, method;
 END
 $$;

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, as_completed, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache
 from typing import Self, TypeVar
 
@@ -36,11 +37,16 @@ class Crew:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        """End the processes, and whatever jobs they still have. The next large job starts new ones."""
         if self._pool:
             # Whatever a process is doing is one transaction, so killing it loses nothing.
             for process in list(self._pool._processes.values()):
                 process.kill()
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.shutdown()
+            self._pool = None
 
     def map(
         self, job: Callable[[Connection, Item], Result], items: Iterable[Item], *, large: bool
@@ -54,15 +60,29 @@ class Crew:
         running: set[Future[Result]] = set()
         try:
             for item in items:
-                running.add(self._pool.submit(_run, job, item))
+                with _deaf_to_interrupts():
+                    running.add(self._pool.submit(_run, job, item))
                 if len(running) >= 2 * self.size:
                     done, running = wait(running, return_when=FIRST_COMPLETED)
                     yield from (future.result() for future in done)
             yield from (future.result() for future in as_completed(running))
         except BrokenProcessPool:
             raise BurstmapError(
-                "A worker process died, perhaps for lack of memory. Run the command again, or with fewer --jobs."
+                "A worker process died, perhaps for lack of memory. Try again, or with fewer --jobs."
             ) from None
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """A process that starts here inherits this, or Ctrl-C during its imports would print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _join_crew() -> None:

@@ -11,9 +11,9 @@ from burstmap.detection import runner, settings
 from burstmap.detection.advice import short_history
 from burstmap.detection.settings import MethodChanges
 from burstmap.errors import BurstmapError
-from burstmap.loading.files import load
+from burstmap.loading.files import Load
 from burstmap.progress import say
-from burstmap.readers import ReadOptions, list_files
+from burstmap.readers import ReadOptions
 from burstmap.streams import Changes
 from burstmap.vocabulary import Method
 
@@ -34,20 +34,18 @@ class Job:
 
 def run(job: Job) -> None:
     """Do the job, and say how it went. Files that cannot be read are an error once the rest is done."""
-    list_files(job.files)  # a mistyped name is refused before anything is set up
+    load = Load(job.files, job.reading) if job.files else None
     failures: list[str] = []
     with connect() as conn, Crew(conn, job.processes) as crew:
-        if not job.files:
+        if not load:
             streams.named(conn, job.stream)
         with conn.transaction():
             stream = streams.configure(conn, job.stream, job.changes, job.keep_frozen)
             if job.method:
                 settings.configure_all(conn, stream, job.method, job.method_changes, job.keep_frozen)
-        if job.files:
-            summary = load(crew, stream, job.files, job.reading)
+        if load:
+            summary = load.into(crew, stream)
             failures = summary.failures
-            if failures and not summary.read:
-                raise BurstmapError("\n".join(failures))
             say("\n".join(summary.lines()))
         if job.method:
             say(f"Windows detected: {runner.detect(crew, stream):,}.")

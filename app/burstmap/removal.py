@@ -8,6 +8,8 @@ from burstmap.crew import Crew
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
 from burstmap.detection import runner
+from burstmap.errors import BurstmapError
+from burstmap.progress import say
 from burstmap.streams import Stream
 
 EVERY_STREAM = 0
@@ -22,7 +24,10 @@ def forget(
     removed: int = scalar(conn, "SELECT forget(%s, %s, %s, %s)", scope, source or "", post_ids, authors)
     with Crew(conn) as crew:
         for each in chosen:
-            runner.detect(crew, each)
+            try:
+                runner.detect(crew, each)
+            except BurstmapError as error:  # another model must not keep the other streams from forgetting
+                say(f'Stream "{each.name}" waits to be detected again. {error}')
     return removed
 
 

@@ -94,13 +94,22 @@ def configure(conn: Connection, name: str, changes: Changes, keep_frozen: bool =
     given = {setting: value for setting, value in asdict(changes).items() if value is not None}
     if changes.window_length:
         given["window_length"] = f"{changes.window_length.days} days {changes.window_length.seconds} seconds"
-    if changes.time_zone:
+    if changes.time_zone is not None:
         given["time_zone"] = _time_zone(conn, changes.time_zone)
     if changes.focus:
         store.finder(conn, changes.focus)  # refuses an unknown country before the stream remembers it
     given |= {"text_version": TEXT_VERSION, "gazetteer_version": store.version(conn)}
     query = "SELECT to_jsonb(configure_stream(%s, %s, %s, %s))"
     return _stream(scalar(conn, query, name, Jsonb(DEFAULTS), Jsonb(given), keep_frozen))
+
+
+def check_versions(conn: Connection, preparation: Preparation) -> None:
+    """Refuse to work on posts that were prepared otherwise than this program would prepare them."""
+    if (preparation.text_version, preparation.gazetteer_version) != (TEXT_VERSION, store.version(conn)):
+        raise BurstmapError(
+            "The stream's posts were prepared with another gazetteer or another Burstmap. "
+            "`burstmap detect` prepares them again with this one."
+        )
 
 
 def _time_zone(conn: Connection, given: str) -> str:

@@ -9,6 +9,8 @@ from burstmap.cli import db, events, follow, gazetteer, locate, maps, pipeline, 
 from burstmap.errors import BurstmapError
 from burstmap.progress import say
 
+INTERRUPTED = 130  # Typer's exit code after Ctrl-C
+
 app = typer.Typer(
     help="Find out what happened, where and when, in a stream of tweets or news.",
     no_args_is_help=True,
@@ -28,6 +30,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="burstmap")
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            say("Interrupted. Finished work is kept.")
+        raise
     except Exception as error:
         say(f"Error: {_message(error)}")
         sys.exit(1)

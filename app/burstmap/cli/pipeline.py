@@ -35,11 +35,15 @@ def run(
 ) -> None:
     """Load posts, detect events and print the top ones. Sets up whatever is missing."""
     from burstmap import pipeline
+    from burstmap.database.connection import connect
+    from burstmap.outputs.listing import print_top_events
 
     changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
     reading = s.read_options(columns, dates, input_zone, encoding, source)
     method_changes = pipeline.MethodChanges(terms, level, speed, model)
     pipeline.run(pipeline.Job(stream, changes, files, reading, method, method_changes, processes=jobs))
+    with connect() as conn:
+        print_top_events(conn, stream, method)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from burstmap.database.queries import records, scalar
 from burstmap.spans import parse_length
 from burstmap.streams import Stream
 
-ROUND_LENGTHS = ["1d", "12h", "6h", "3h", "1h", "30m", "15m", "5m", "1m"]
+ROUND_LENGTHS = ["1d", "12h", "6h", "3h", "1h", "30m", "15m", "5m", "1m", "1w", "4w"]
 
 
 def short_history(conn: Connection, stream: Stream) -> str | None:
@@ -13,9 +13,11 @@ def short_history(conn: Connection, stream: Stream) -> str | None:
     [held] = records(conn, "SELECT * FROM history_coverage(%s)", stream.stream_id)
     if not held["windows"] or held["longest_history"] >= stream.history:
         return None
-    fits = [f"--history {held['longest_history']}"] if held["longest_history"] else []
-    for length in [*ROUND_LENGTHS, "1w", "4w"]:
-        if scalar(conn, "SELECT has_full_history(%s, %s)", stream.stream_id, parse_length(length)):
+    history = scalar(conn, "SELECT fitting_history(%s)", stream.stream_id)
+    fits = [f"--history {history}"] if history else []
+    for length in ROUND_LENGTHS:
+        query = "SELECT fitting_history(%s, %s)"
+        if scalar(conn, query, stream.stream_id, parse_length(length)) == stream.history:
             fits.append(f"--window {length}")
             break
     advice = " or ".join(fits) or "a shorter --window and a smaller --history, if the posts differ in time"

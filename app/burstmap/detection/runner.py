@@ -33,17 +33,18 @@ def detect(crew: Crew, stream: Stream) -> int:
 
 
 def _work(crew: Crew, stream: Stream, label: str, steps: list[str]) -> int:
-    done = 0
+    """Returns how many windows this crew worked on."""
+    done: set[int | None] = set()
     while True:
         [left] = records(crew.conn, "SELECT * FROM workload(%s, %s)", stream.stream_id, steps)
         if not left["tasks"]:
-            return done
+            return len(done - {None})
         large = left["tasks"] > LARGE_TASKS or (left["tasks"] > 1 and left["posts"] > LARGE_POSTS)
         with progress(label, left["tasks"]) as advance:
-            for did in crew.map(partial(_do_task, stream), repeat(steps, left["tasks"]), large=large):
-                done += did
+            for window in crew.map(partial(_do_task, stream), repeat(steps, left["tasks"]), large=large):
+                done.add(window)
                 advance(1)
 
 
-def _do_task(stream: Stream, conn: Connection, steps: list[str]) -> bool:
+def _do_task(stream: Stream, conn: Connection, steps: list[str]) -> int | None:
     return do_task(conn, stream, steps)

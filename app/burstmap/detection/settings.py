@@ -1,12 +1,14 @@
 """Each method's settings in a stream."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from psycopg.types.json import Jsonb
 
 from burstmap import streams
 from burstmap.database.connection import Connection
+from burstmap.errors import BurstmapError
 from burstmap.streams import Detector, Stream
 from burstmap.vocabulary import Level, Method
 
@@ -32,6 +34,16 @@ def version(method: Method, model: str | None) -> str:
     from burstmap.roles.classifier import model_version
 
     return f"{METHOD_VERSIONS[method]}+{model_version(Path(model) if model else None)}"
+
+
+@cache
+def check_version(method: Method, detector: Detector) -> None:
+    """Refuse to add to events that another model found. Hashing a model is slow, so a pass is remembered."""
+    if version(method, detector.model) != detector.version:
+        raise BurstmapError(
+            f"The stream's {method} events were found by another model or another Burstmap. "
+            "`burstmap detect` finds them again with this one."
+        )
 
 
 def _defaults(method: Method) -> Detector:

@@ -11,6 +11,7 @@ from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
 from burstmap.detection import paper
 from burstmap.detection.event import Event, Report
+from burstmap.detection.settings import check_version
 from burstmap.loading.batches import prepare_again
 from burstmap.streams import Detector, Stream
 from burstmap.vocabulary import Method
@@ -18,16 +19,16 @@ from burstmap.vocabulary import Method
 PAUSE_SECONDS = 0.02
 
 
-def do_task(conn: Connection, stream: Stream, steps: Sequence[str]) -> bool:
-    """Claim and do one task, waiting while others hold all that are ready. False if none is left."""
+def do_task(conn: Connection, stream: Stream, steps: Sequence[str]) -> int | None:
+    """Claim and do one task, waiting while others hold all that are ready. Returns its window, if any."""
     while True:
         with conn.transaction():
             query = "SELECT step, number FROM claim_task(%s, %s)"
             if task := conn.execute(query, (stream.stream_id, steps)).fetchone():
                 _do(conn, stream, *task)
-                return True
+                return int(task[1])
         if not scalar(conn, "SELECT tasks_left(%s, %s)", stream.stream_id, steps):
-            return False
+            return None
         time.sleep(PAUSE_SECONDS)
 
 
@@ -38,6 +39,7 @@ def _do(conn: Connection, stream: Stream, step: str, window: int) -> None:
     elif step == "count":
         conn.execute("SELECT count_window(%s, %s)", (stream.stream_id, window))
     elif detector := streams.detector(conn, stream.stream_id, step):
+        check_version(Method(step), detector)
         if step == Method.PAPER:
             events = _paper_events(conn, stream, window, detector)
         else:

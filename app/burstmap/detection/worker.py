@@ -2,26 +2,99 @@
 
 import time
 
+import psycopg
+
 from burstmap import streams
 from burstmap.crew import Crew
-from burstmap.database.connection import connect
+from burstmap.database.connection import Connection, connect, database_url, installed
+from burstmap.database.failures import explain
+from burstmap.database.queries import scalar
+from burstmap.database.release import shipped
+from burstmap.database.session import open_session
 from burstmap.detection import runner, settings
-from burstmap.detection.settings import MethodChanges
+from burstmap.errors import BurstmapError
 from burstmap.progress import say
+from burstmap.streams import Stream
 from burstmap.vocabulary import Method
 
 POLL_SECONDS = 1
 
 
+class OtherReleaseError(BurstmapError):
+    """A worker never upgrades the database: machines with two releases would take turns at it."""
+
+
 def work(stream_name: str | None, processes: int | None, once: bool) -> None:
-    """A stream is detected by the methods that it has used, or by the default one if it has used none."""
-    with connect() as conn, Crew(conn, processes) as crew:
+    """Unless it runs `once`, a worker waits out a server that is away and a stream that it has to refuse."""
+    with open_session(database_url()) as conn:
+        if installed(conn) is None:
+            connect().close()
+        if stream_name is not None:
+            streams.named(conn, stream_name)
+    worker = _Worker(stream_name, once)
+    while True:
+        try:
+            with open_session(database_url()) as conn, Crew(conn, processes) as crew:
+                worker.serve(crew)
+            return
+        except (BurstmapError, psycopg.OperationalError) as error:
+            if once or isinstance(error, OtherReleaseError):
+                raise
+            worker.report("The database", error)
+            time.sleep(POLL_SECONDS)
+
+
+class _Worker:
+    def __init__(self, stream_name: str | None, once: bool) -> None:
+        self._stream_name = stream_name
+        self._once = once
+        self._troubles: dict[str, str] = {}
+
+    def serve(self, crew: Crew) -> None:
         while True:
-            for stream in streams.chosen(conn, stream_name):
-                if not any(streams.detector(conn, stream.stream_id, method) for method in Method):
-                    settings.configure(conn, stream, Method.STORIES, MethodChanges())
-                if done := runner.detect(crew, stream):
-                    say(f'Windows detected in "{stream.name}": {done:,}.')
-            if once:
+            _check_release(crew.conn)
+            self._troubles.pop("The database", None)
+            for stream in streams.chosen(crew.conn, None):
+                if self._stream_name in (None, stream.name):
+                    self._attend(crew, stream)
+            if self._once:
                 return
             time.sleep(POLL_SECONDS)
+
+    def report(self, subject: str, error: Exception) -> None:
+        """Each trouble is told once, however long it lasts."""
+        message = explain(error) if isinstance(error, psycopg.Error) else str(error)
+        if self._troubles.get(subject) != message:
+            self._troubles[subject] = message
+            say(f"{subject} has to wait. {message}")
+
+    def _attend(self, crew: Crew, stream: Stream) -> None:
+        subject = f'Stream "{stream.name}"'
+        try:
+            _detect(crew, stream)
+            self._troubles.pop(subject, None)
+        except (BurstmapError, psycopg.errors.RaiseException) as error:
+            if self._once:
+                raise
+            self.report(subject, error)
+            crew.dismiss()
+
+
+def _check_release(conn: Connection) -> None:
+    if installed(conn) != shipped():
+        raise OtherReleaseError(
+            "This Burstmap or its gazetteer is not the database's. Install the same one on every machine, "
+            "and run `burstmap db upgrade` on one."
+        )
+
+
+def _detect(crew: Crew, stream: Stream) -> None:
+    """By the methods that the stream has used, or by the default one if it has used none."""
+    conn = crew.conn
+    if not any(streams.detector(conn, stream.stream_id, method) for method in Method):
+        streams.check_versions(conn, stream.preparation)
+        settings.configure(conn, stream, Method.STORIES, settings.MethodChanges())
+    if scalar(conn, "SELECT EXISTS (SELECT FROM task WHERE stream_id = %s)", stream.stream_id):
+        streams.check_versions(conn, stream.preparation)
+        if done := runner.detect(crew, stream):
+            say(f'Windows detected in "{stream.name}": {done:,}.')

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from burstmap.crew import Crew
@@ -16,34 +17,40 @@ from burstmap.streams import Stream
 LARGE_BYTES = 1_000_000
 
 
-def load(crew: Crew, stream: Stream, paths: Sequence[Path], options: ReadOptions) -> Summary:
-    """A file that cannot be read is noted in the summary, and the others load all the same."""
-    summary = Summary()
-    named = {path.resolve() for path in paths}
-    files = [path if str(path) == "-" else path.resolve() for path in list_files(paths)]
-    size = sum(file.stat().st_size for file in files) if all(file.is_file() for file in files) else None
+class Load:
+    """Files on their way in. One that cannot be read is noted in the summary, and the others load."""
 
-    def chunks() -> Iterator[Chunk]:
-        passed_over = 0
+    def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
+        """Reads as far as the first posts, so that a load with none fails before it has changed anything."""
+        self.summary = Summary()
+        files = [path if str(path) == "-" else path.resolve() for path in list_files(paths)]
+        regular = all(file.is_file() for file in files)
+        self._size = sum(file.stat().st_size for file in files) if regular else None
+        chunks = self._read(files, {path.resolve() for path in paths}, options)
+        first = next(chunks, None)
+        if first is None:
+            nothing = f"No file of posts was found in {', '.join(map(str, paths))}."
+            raise BurstmapError("\n".join(self.summary.failures) or nothing)
+        self._chunks = chain([first], chunks)
+
+    def into(self, crew: Crew, stream: Stream) -> Summary:
+        with progress("Loading", self._size) as advance:
+            large = self._size is None or self._size > LARGE_BYTES
+            for done, stored in crew.map(partial(_load_chunk, stream), self._chunks, large=large):
+                self.summary += stored
+                advance(done)
+        crew.conn.execute("SELECT refresh_statistics(%s)", (self.summary.loaded,))
+        return self.summary
+
+    def _read(self, files: Sequence[Path], named: set[Path], options: ReadOptions) -> Iterator[Chunk]:
         for file in files:
             try:
                 yield from read(file, options)
             except BurstmapError as error:
                 if isinstance(error, NoPostsError) and file.resolve() not in named:
-                    passed_over += 1
                     say(f"Passed over: {error}")
                 else:
-                    summary.failures.append(str(error))
-        if passed_over == len(files):
-            summary.failures.append(f"No file of posts was found in {', '.join(map(str, paths))}.")
-
-    with progress("Loading", size) as advance:
-        large = size is None or size > LARGE_BYTES
-        for done, stored in crew.map(partial(_load_chunk, stream), chunks(), large=large):
-            summary += stored
-            advance(done)
-    crew.conn.execute("SELECT refresh_statistics(%s)", (summary.loaded,))
-    return summary
+                    self.summary.failures.append(str(error))
 
 
 def _load_chunk(stream: Stream, conn: Connection, chunk: Chunk) -> tuple[int, Summary]:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from burstmap.database.connection import Connection
-from burstmap.errors import BurstmapError
 from burstmap.gazetteer import store
 from burstmap.gazetteer.finder import Finder
 from burstmap.post import Post
-from burstmap.streams import TEXT_VERSION, Preparation
+from burstmap.streams import Preparation, check_versions
 from burstmap.text.filters import exclusion
 from burstmap.text.terms import Tokenizer
 
@@ -20,8 +19,7 @@ _last_used: dict[Preparation, tuple[Tokenizer, Finder]] = {}
 def _tools(conn: Connection, preparation: Preparation) -> tuple[Tokenizer, Finder]:
     if preparation not in _last_used:
         finder = store.finder(conn, preparation.focus)
-        if (preparation.text_version, preparation.gazetteer_version) != (TEXT_VERSION, store.version(conn)):
-            raise BurstmapError("The gazetteer or Burstmap has changed meanwhile. Run `burstmap detect`.")
+        check_versions(conn, preparation)
         _last_used.clear()
         _last_used[preparation] = Tokenizer(preparation.stopwords), finder
     return _last_used[preparation]

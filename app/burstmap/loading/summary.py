@@ -36,7 +36,8 @@ class Summary:
         reasons = ", ".join(f"{count:,} {name}" for name, count in sorted(self.set_aside.items()))
         headline = (
             f"{self.read:,} read, {self.loaded:,} loaded, {self.duplicate:,} duplicate, "
-            f"{self.set_aside.total():,} set aside{f' ({reasons})' if reasons else ''}, {self.rejected:,} rejected."
+            f"{self.set_aside.total():,} set aside{f' ({reasons})' if reasons else ''}, "
+            f"{self.rejected:,} rejected."
         )
         remarks = {
             "Notices, which are no posts: {:,}.": self.notices,
