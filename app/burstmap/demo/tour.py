@@ -1,0 +1,28 @@
+"""From the demo's posts to its events, its map and its QGIS project."""
+
+from pathlib import Path
+
+from burstmap import pipeline
+from burstmap.database.connection import connect
+from burstmap.demo import POSTS, STREAM
+from burstmap.errors import BurstmapError
+from burstmap.outputs.listing import print_top_events
+from burstmap.outputs.qgis.project import write_project
+from burstmap.outputs.selection import Filters
+from burstmap.outputs.webmap.page import write_map
+from burstmap.vocabulary import Method
+
+
+def run(folder: Path, method: Method) -> tuple[Path, Path]:
+    """Detect and print the events. Returns where the map and the project are."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BurstmapError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    web_map, project = folder.resolve() / "map.html", folder.resolve() / "burstmap.qgz"
+    pipeline.run(pipeline.Job(STREAM, files=[POSTS], method=method))
+    with connect() as conn:
+        print_top_events(conn, STREAM, method)
+        write_map(conn, Filters(STREAM, method), web_map)
+        write_project(conn, STREAM, method, project)
+    return web_map, project

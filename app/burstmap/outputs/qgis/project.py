@@ -1,0 +1,103 @@
+"""The .qgz file: one stream's layers, styled, with the time slider set to its windows."""
+
+import math
+import zipfile
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from psycopg import sql
+
+from burstmap.database.queries import records
+from burstmap.database.session import Connection
+from burstmap.errors import BurstmapError
+from burstmap.files import replacing
+from burstmap.outputs.qgis import styles
+from burstmap.outputs.qgis.layers import LAYERS, data_source
+from burstmap.outputs.selection import Filters, select, why_empty
+
+# All that the project is told of the connection. QGIS asks for a password, or finds it in ~/.pgpass.
+_ADDRESS = ("service", "host", "port", "dbname", "user", "sslmode", "sslrootcert", "sslcert", "sslkey")
+_EARTH_RADIUS = 6_378_137
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A row of project_outline in db/. `uneven` says that summer time shifts some windows."""
+
+    since: datetime
+    until: datetime
+    step: timedelta
+    uneven: bool
+    top_score: float
+    top_country: int | None
+    top_region: int | None
+    west: float
+    south: float
+    east: float
+    north: float
+
+
+class View(NamedTuple):
+    epsg: int
+    xmin: float
+    ymin: float
+    xmax: float
+    ymax: float
+
+
+WORLD = View(8857, -15_500_000, -7_200_000, 17_400_000, 8_600_000)  # Equal Earth, without Antarctica
+
+
+def write_project(conn: Connection, stream: str, method: str, target: Path) -> None:
+    if target.suffix.lower() != ".qgz":
+        raise BurstmapError(f"QGIS knows a project by its ending, so the name must end in .qgz: {target}")
+    selection = select(conn, Filters(stream, method))
+    [row] = records(conn, "SELECT * FROM project_outline(%s, %s)", stream, str(method))
+    if row["since"] is None:
+        raise BurstmapError(why_empty(conn, selection))
+    outline = Outline(**row)
+    literals = {"stream": sql.quote(stream, conn), "method": sql.quote(str(method), conn)}
+    address = _address(conn)
+    document = styles.templates.get_template("project.qgs").render(
+        stream=stream,
+        outline=outline,
+        canvas=opening_view(outline.west, outline.south, outline.east, outline.north),
+        step=slider_step(outline.step),
+        layers={layer: data_source(layer, address, literals) for layer in LAYERS},
+    )
+    with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("burstmap.qgs", document)
+    styles.install(conn)
+
+
+def _address(conn: Connection) -> dict[str, str]:
+    info = conn.info
+    known = info.get_parameters() | {"host": info.host, "port": str(info.port), "user": info.user}
+    known["dbname"] = info.dbname
+    return {name: known[name] for name in _ADDRESS if known.get(name)}
+
+
+def opening_view(west: float, south: float, east: float, north: float) -> View:
+    """The whole world in equal areas or, if the events lie close together, their surroundings undistorted."""
+    if east - west > 90 or max(north, -south) > 75:
+        return WORLD
+    margin = max(east - west, north - south, 2) / 8
+    return View(
+        3857,
+        *_mercator(west - margin, max(south - margin, -80)),
+        *_mercator(east + margin, min(north + margin, 80)),
+    )
+
+
+def _mercator(lon: float, lat: float) -> tuple[float, float]:
+    return _EARTH_RADIUS * math.radians(lon), _EARTH_RADIUS * math.asinh(math.tan(math.radians(lat)))
+
+
+def slider_step(length: timedelta) -> tuple[float, str]:
+    """A window's length in the largest of QGIS's units that divides it."""
+    for unit, seconds in (("d", 86400), ("h", 3600), ("min", 60)):
+        if length.total_seconds() % seconds == 0:
+            return length.total_seconds() / seconds, unit
+    return length.total_seconds(), "s"

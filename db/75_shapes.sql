@@ -1,0 +1,41 @@
+-- Shapes that draw correctly on a flat map: none crosses the antimeridian, and none goes the long way round.
+
+-- What lies past 180 degrees east or west is cut off and moved to the other edge of the map.
+CREATE FUNCTION wrapped(shape geometry) RETURNS geometry
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN ST_Multi(ST_CollectionExtract(
+    ST_WrapX(ST_WrapX(shape, 180, -360), -180, 360), ST_Dimension(shape) + 1
+));
+
+-- A gentle curve, bowed away from the equator. A great circle would swing over the Arctic and off the map.
+CREATE FUNCTION arc(origin geometry, target geometry) RETURNS geometry
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT wrapped(ST_MakeLine(
+        ST_Point(
+            ST_X(origin) + t * east - bow * north,
+            least(90, greatest(-90, ST_Y(origin) + t * north + bow * east)),
+            4326
+        )
+        ORDER BY t
+    ))
+    FROM (SELECT ST_X(target) - ST_X(origin) AS gap, ST_Y(target) - ST_Y(origin) AS north) AS apart
+    CROSS JOIN LATERAL (SELECT gap - 360 * round(gap / 360) AS east) AS short_way
+    CROSS JOIN generate_series(0, 24) AS step
+    CROSS JOIN LATERAL (SELECT step / 24.0::float8 AS t) AS along
+    CROSS JOIN LATERAL (
+        SELECT 0.4 * t * (1 - t) * sign(east) * sign(ST_Y(origin) + ST_Y(target)) AS bow
+    ) AS bowed
+);
+
+-- A circle on the ground, which in degrees is an ellipse.
+CREATE FUNCTION disc(centre geometry, km double precision) RETURNS geometry
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN wrapped(ST_ClipByBox2D(
+    ST_Translate(
+        ST_Scale(ST_Buffer(ST_Point(0, 0, 4326), km / 111.2), 1 / greatest(cosd(ST_Y(centre)), 0.01), 1),
+        ST_X(centre),
+        ST_Y(centre)
+    ),
+    ST_MakeEnvelope(-360, -90, 360, 90)
+));
