@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from burstmap.cli import db, events, follow, gazetteer, locate, maps, pipeline, roles, streams
+from burstmap.cli import db, evaluate, events, follow, gazetteer, locate, maps, pipeline, roles, streams
 from burstmap.errors import BurstmapError
 from burstmap.progress import say
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (pipeline, follow, events, maps, locate, streams):
+for commands in (pipeline, follow, events, evaluate, maps, locate, streams):
     app.add_typer(commands.app)
 app.add_typer(streams.streams_app, name="streams")
 app.add_typer(db.app, name="db")

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, time
-from typing import NamedTuple
+from typing import Final, NamedTuple
 from zoneinfo import ZoneInfo
 
 from psycopg.rows import class_row
@@ -20,12 +20,10 @@ LATEST_WINDOWS = 7  # about a screenful
 _SYNOPSIS_LINES = 3
 _NARROWEST_SYNOPSIS = 30
 
-_LISTED = f"""
-    SELECT
-        event_id, window_start, rank, place_name, place_level, country_code, post_count, synopsis, provisional
-    FROM {SELECTED}
-    ORDER BY window_start, rank
+COLUMNS: Final = """
+    event_id, window_start, rank, place_name, place_level, country_code, post_count, synopsis, provisional
 """
+_LISTED = f"SELECT {COLUMNS} FROM {SELECTED} ORDER BY window_start, rank"
 
 
 class Listed(NamedTuple):

@@ -1,0 +1,113 @@
+"""Gathers the two sides of an evaluation from the database, and matches them."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from psycopg.rows import class_row
+
+from burstmap.database.queries import scalar
+from burstmap.database.session import Connection
+from burstmap.embedding import Embedder
+from burstmap.errors import BurstmapError
+from burstmap.evaluation.measures import Detected, Listed, Match, Place, match
+from burstmap.evaluation.truth import Item
+from burstmap.gazetteer import store
+from burstmap.outputs.selection import SELECTED, Selection, why_empty
+from burstmap.progress import progress, say
+
+_EVENTS = f"""
+    SELECT e.event_id, e.window_start, e.window_end, coalesce(e.synopsis, '') AS synopsis, e.place_name,
+        p.path AS place
+    FROM {SELECTED} AS e INNER JOIN burstmap.places AS p USING (place_id)
+    ORDER BY e.window_start, e.rank
+"""
+_WINDOWS = """
+    SELECT window_start, window_end FROM burstmap.windows
+    WHERE stream = %(stream)s
+        AND tstzrange(window_start, window_end) && tstzrange(%(since)s, %(until)s)
+    ORDER BY window_start
+"""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    events: list[Detected]
+    items: list[Listed]
+    matches: list[Match]
+
+
+def compare(
+    conn: Connection, selection: Selection, truth: Sequence[Item], tolerance: timedelta, similarity: float
+) -> Comparison:
+    """Judge the time that the stream and the list have in common."""
+    if not conn.execute(_EVENTS + "LIMIT 1", selection.parameters()).rowcount:
+        raise BurstmapError(why_empty(conn, selection))
+    windows = conn.execute(_WINDOWS, selection.parameters()).fetchall()
+    timely = [item for item in truth if _meets(item, windows)]
+    if not timely:
+        span = f"{windows[0][0]:%Y-%m-%d} to {windows[-1][0]:%Y-%m-%d}"
+        raise BurstmapError(f"None of the listed events falls in a window with posts, {span}.")
+    if left_out := len(truth) - len(timely):
+        say(f"Listed events outside the windows that are judged, and left out: {left_out:,}.")
+
+    spans = [(item.start, item.end) for item in truth if item.start and item.end]
+    if len(spans) == len(truth):
+        since = selection.since or min(start for start, _ in spans)
+        selection = replace(selection, since=since, until=selection.until or max(end for _, end in spans))
+    events = conn.cursor(row_factory=class_row(Detected)).execute(_EVENTS, selection.parameters()).fetchall()
+    items = _located(conn, timely)
+    with progress("Comparing meanings"):
+        vectors = Embedder().embed([e.synopsis for e in events] + [item.description for item in items])
+    matches = match(events, vectors[: len(events)], items, vectors[len(events) :], tolerance, similarity)
+    return Comparison(events, items, matches)
+
+
+def _meets(item: Item, windows: Sequence[tuple[datetime, ...]]) -> bool:
+    if item.start is None or item.end is None:
+        return True
+    last_instant = max(item.start, item.end - timedelta.resolution)
+    begun = bisect_left(windows, last_instant + timedelta.resolution, key=lambda window: window[0])
+    return begun > 0 and windows[begun - 1][1] > item.start
+
+
+class _Places:
+    """Looks up names, each once, and remembers those that it does not know."""
+
+    def __init__(self, conn: Connection) -> None:
+        self._conn = conn
+        self._found: dict[tuple[str, str | None, tuple[int, ...]], Place | None] = {}
+        self.unknown: dict[str, int] = {}
+
+    def named(
+        self, line: int, names: Sequence[str], level: str | None, holders: Sequence[Place] = ()
+    ) -> list[Place]:
+        found = []
+        for name in names:
+            key = name, level, tuple(holder[-1] for holder in holders)
+            if key not in self._found:
+                query = "SELECT listed_place(%s, %s, %s::integer[])"
+                self._found[key] = scalar(self._conn, query, name, level, list(key[2]))
+            if place := self._found[key]:
+                found.append(place)
+            else:
+                self.unknown.setdefault(name, line)
+        return found
+
+
+def _located(conn: Connection, truth: Sequence[Item]) -> list[Listed]:
+    """An item's own places are the finest that it gives. Any place in its description is related to it."""
+    places, finder = _Places(conn), store.finder(conn)
+    items = []
+    for item in truth:
+        own = places.named(item.line, item.countries, "country")
+        own = places.named(item.line, item.regions, "region", own) or own
+        own = places.named(item.line, item.places, None, own) or own
+        mentioned = [str(mention.place_id) for mention in finder.find(item.description)]
+        related = places.named(item.line, item.related + mentioned, None)
+        items.append(Listed(item.line, item.description, item.start, item.end, own, related))
+    if places.unknown:
+        some = ", ".join(f'"{name}" (line {line})' for name, line in list(places.unknown.items())[:5])
+        say(f"Listed places that were not found, and left out: {len(places.unknown):,}, such as {some}.")
+    return items

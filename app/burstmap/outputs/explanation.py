@@ -1,0 +1,135 @@
+"""One event, explained: why it was found, where it was put, and what it rests on."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import orjson
+
+from burstmap.database.queries import scalar
+from burstmap.database.session import Connection
+from burstmap.outputs import terminal
+from burstmap.outputs.listing import window_labels
+from burstmap.outputs.terminal import BOLD, DIM, aligned, one_line, styled
+from burstmap.progress import printable
+
+Explanation = dict[str, Any]  # as explain_event in db/73_explaining.sql builds it
+
+_BARS = "▁▂▃▄▅▆▇█"
+_DRAWN_WINDOWS = 30
+_STORY_CONTEXT = 5  # events on either side of this one
+
+
+def print_explanation(conn: Connection, event_id: int, most_posts: int, as_json: bool) -> None:
+    event: Explanation = scalar(conn, "SELECT explain_event(%s, %s)", event_id, most_posts)
+    if as_json:
+        text = orjson.dumps(event, option=orjson.OPT_INDENT_2).decode()
+        terminal.write_lines([printable(text) if terminal.width() else text])
+    else:
+        terminal.write_lines(lines(event))
+
+
+def lines(event: Explanation) -> Iterator[str]:
+    [window] = window_labels([datetime.fromisoformat(event["window_start"])], event["time_zone"])
+    yield styled(f"Event {event['event_id']}: {one_line(event['place'])}, {window}", BOLD)
+    yield from _paragraph(event["synopsis"] or "", 0)
+    yield styled(one_line(_standing(event)), DIM)
+    yield from _section("Terms", _terms(event["terms"]))
+    yield from _section("Places", _places(event["places"]))
+    yield from _section(f"Posts ({len(event['posts']):,} of {event['post_count']:,})", _posts(event))
+    yield from _section(f"Story {event['story_id']}", _story(event))
+    yield from _section("Review", _review(event))
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    top = max(max(counts), 1)
+    return "".join(_BARS[-(-count * (len(_BARS) - 1) // top)] for count in counts)
+
+
+def _section(title: str, body: Iterator[str]) -> Iterator[str]:
+    if content := list(body):
+        yield styled(f"\n{title}", BOLD)
+        yield from (f"  {line}" for line in content)
+
+
+def _paragraph(text: str, indent: int) -> Iterator[str]:
+    text, width = one_line(text), terminal.width()
+    broken = terminal.wrapped(text, max(width - indent - 2, 20), len(text)) if width else [text]
+    return (" " * indent + line for line in broken)
+
+
+def _time(instant: str, event: Explanation) -> str:
+    return f"{datetime.fromisoformat(instant).astimezone(ZoneInfo(event['time_zone'])):%Y-%m-%d %H:%M %Z}"
+
+
+def _standing(event: Explanation) -> str:
+    parts = [
+        f"Rank {event['rank']}" if event["rank"] else "Not listed",
+        f"score {round(event['score'], 2):g}",
+        f"{event['voice_count']:,} independent voices" if event["voice_count"] else "",
+        f"place confidence {event['place_confidence']:.2f}" if event["place_confidence"] is not None else "",
+        f"first reported {_time(event['first_reported_at'], event)}",
+        f"method {event['method']}",
+        f"stream {event['stream']}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _terms(terms: list[dict[str, Any]]) -> Iterator[str]:
+    rows = [("Word", "Count", "Mean before", "Deviation", "Then to now", "")]
+    for term in terms:
+        usual = (f"{term['mean']:.1f}", f"{term['stddev']:.1f}") if term["history"] else ("-", "-")
+        course = sparkline([*term["history"][-_DRAWN_WINDOWS:], term["count"]])
+        verdict = "burst" if term["bursty"] else "" if term["history"] else "no history"
+        rows.append((one_line(term["word"]), f"{term['count']:,}", *usual, course, verdict))
+    return aligned(rows if terms else [], right=(1, 2, 3))
+
+
+def _places(places: list[dict[str, Any]]) -> Iterator[str]:
+    return aligned([(p["role"], f"{p['support']:.0%}", one_line(p["name"])) for p in places], right=(1,))
+
+
+def _posts(event: Explanation) -> Iterator[str]:
+    for post in event["posts"]:
+        mark = "(synopsis)" if post["is_synopsis"] else None
+        about = [_time(post["created_at"], event), post["author"], post["url"] or post["post_id"], mark]
+        yield styled(one_line("  ".join(filter(None, about))), DIM)
+        yield from _paragraph(post["text"], 2)
+
+
+def _story(event: Explanation) -> Iterator[str]:
+    story, width = event["story"], terminal.width()
+    here = next((i for i, part in enumerate(story) if part["event_id"] == event["event_id"]), 0)
+    shown = story[max(here - _STORY_CONTEXT, 0) : here + _STORY_CONTEXT + 1]
+    labels = window_labels(
+        [datetime.fromisoformat(part["window_start"]) for part in shown], event["time_zone"]
+    )
+    rows = [
+        (
+            ">" if part["event_id"] == event["event_id"] else "",
+            label,
+            str(part["event_id"]),
+            one_line(part["place_name"]),
+            one_line(part["synopsis"] or ""),
+        )
+        for part, label in zip(shown, labels, strict=True)
+    ]
+    for line in aligned(rows, right=(2,)):
+        yield terminal.shortened(line, max(width - 2, 20)) if width else line
+    if len(shown) < len(story):
+        yield f"It has {len(story):,} events: SELECT * FROM burstmap.story_timeline({event['story_id']})"
+
+
+def _review(event: Explanation) -> Iterator[str]:
+    if not (review := event["review"]):
+        return
+    yield one_line(f"By {review['reviewed_by']}, {_time(review['reviewed_at'], event)}")
+    if review["dismissed"]:
+        yield "Dismissed."
+    if review["moved_from"]:
+        yield one_line(f"Moved here from {review['moved_from']}.")
+    if not review["detected"]:
+        yield "Detection no longer finds this event."
+    if review["note"]:
+        yield from _paragraph(review["note"], 0)

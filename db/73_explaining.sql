@@ -1,0 +1,128 @@
+-- What the reading commands ask: an event's explanation, and the spelling of any query's values.
+
+-- An event's terms, each with its counts in the window and in the history, oldest first.
+CREATE FUNCTION explain_terms(e event) RETURNS json
+LANGUAGE sql STABLE AS $$
+    SELECT coalesce(json_agg(explained ORDER BY given.position), '[]')
+    FROM time_window AS w
+    INNER JOIN window_history AS h USING (stream_id, number)
+    CROSS JOIN unnest(e.terms, e.keywords) WITH ORDINALITY AS given (term, word, position)
+    CROSS JOIN LATERAL (
+        SELECT
+            coalesce(given.word, given.term) AS word, given.term, now.count,
+            coalesce(array_agg(earlier.count ORDER BY past.number), '{}') AS history,
+            avg(earlier.count)::float8 AS mean, stddev_pop(earlier.count)::float8 AS stddev,
+            now.count > round(avg(earlier.count) + stddev_pop(earlier.count), 10) AS bursty
+        FROM count_of(given.term, w) AS now (count)
+        LEFT JOIN time_window AS past ON past.stream_id = w.stream_id AND past.number = ANY(h.numbers)
+        LEFT JOIN count_of(given.term, past) AS earlier (count) ON past.number IS NOT NULL
+        GROUP BY now.count
+    ) AS explained
+    WHERE w.stream_id = e.stream_id AND w.window_start = e.window_start AND given.term IS NOT NULL
+$$;
+
+-- The synopsis and the earliest other posts.
+CREATE FUNCTION explain_posts(e event, most integer) RETURNS json
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    cited json[];
+BEGIN
+    cited := ARRAY(
+        SELECT to_json(chosen)
+        FROM (
+            SELECT
+                p.source, p.post_id, p.created_at, p.author, p.url, p.text,
+                coalesce(p.source = e.synopsis_source AND p.post_id = e.synopsis_post_id, false) AS is_synopsis
+            FROM event_post AS ep INNER JOIN post AS p USING (stream_id, post_id, source)
+            WHERE ep.event_id = e.event_id
+            ORDER BY is_synopsis DESC, p.created_at, p.post_id, p.source
+            LIMIT most
+        ) AS chosen
+        ORDER BY chosen.created_at, chosen.post_id, chosen.source
+    );
+    RETURN to_json(cited);
+END
+$$;
+
+CREATE FUNCTION explain_event(id integer, most_posts integer) RETURNS json
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    e event;
+    s stream;
+BEGIN
+    SELECT * INTO e FROM event WHERE event_id = id AND (rank IS NOT NULL OR reviewed_at IS NOT NULL);
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'There is no event %. `burstmap events` lists the ids.', id;
+    END IF;
+    SELECT * INTO s FROM stream WHERE stream_id = e.stream_id;
+    RETURN json_build_object(
+        'event_id', id, 'stream', s.name, 'time_zone', s.time_zone, 'method', e.method,
+        'window_start', e.window_start, 'window_end', e.window_end, 'first_reported_at', e.first_reported_at,
+        'rank', e.rank, 'score', e.score, 'synopsis', e.synopsis,
+        'place_id', e.place_id, 'place', place_label(e.place_id),
+        'place_confidence', (SELECT place_confidence FROM burstmap.events WHERE event_id = id),
+        'post_count', e.post_count, 'voice_count', e.voice_count, 'story_id', e.story_id,
+        'terms', explain_terms(e),
+        'places', ARRAY(
+            SELECT json_build_object('place_id', place_id, 'name', place_label(place_id), 'role', role, 'support', support)
+            FROM burstmap.event_places WHERE event_id = id
+            ORDER BY role, support DESC, place_id
+        ),
+        'posts', explain_posts(e, most_posts),
+        'story', ARRAY(
+            SELECT json_build_object(
+                'event_id', event_id, 'window_start', window_start, 'place_name', place_name, 'synopsis', synopsis
+            )
+            FROM burstmap.story_timeline(e.story_id)
+        ),
+        'review', CASE WHEN e.reviewed_at IS NOT NULL THEN json_build_object(
+            'dismissed', e.dismissed, 'note', e.note, 'detected', e.detected_rank IS NOT NULL,
+            'moved_from', place_label(nullif(e.detected_place_id, e.place_id)),
+            'reviewed_by', e.reviewed_by, 'reviewed_at', e.reviewed_at
+        ) END
+    );
+END
+$$;
+
+-- New tables and views belong in public, so it comes first, unless one of its names would hide ours.
+CREATE FUNCTION analysts_search_path() RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT concat_ws(', ',
+        (
+            SELECT 'burstmap' FROM pg_class AS ours INNER JOIN pg_class AS theirs USING (relname)
+            WHERE ours.relnamespace = 'burstmap'::regnamespace AND theirs.relnamespace = to_regnamespace('public')
+            LIMIT 1
+        ),
+        'public, burstmap',
+        (SELECT string_agg(extnamespace::regnamespace::text, ', ') FROM pg_extension WHERE extname IN ('postgis', 'vector'))
+    )
+$$;
+
+CREATE FUNCTION type_names(types oid [], modifiers integer []) RETURNS text []
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
+    SELECT ARRAY(SELECT format_type(unnest(types), unnest(modifiers)))
+$$;
+
+CREATE FUNCTION spelt_shapes(shapes text []) RETURNS TABLE (geojson text, wkt text)
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
+    SELECT ST_AsGeoJSON(ST_ForcePolygonCCW(ST_CurveToLine(in_degrees(shape))), 15, 0), ST_AsText(shape)
+    FROM unnest(shapes::geometry[]) WITH ORDINALITY AS given (shape, position)
+    ORDER BY position
+$$;
+
+-- A place in a user's list of events, where other columns may give its level and the places that hold it.
+CREATE FUNCTION listed_place(given text, wanted_level text, holders integer []) RETURNS integer []
+LANGUAGE sql STABLE AS $$
+    SELECT p.path
+    FROM (
+        SELECT place_id, rank FROM burstmap.search_places(given)
+        UNION ALL
+        SELECT region.place_id, 0 FROM place AS region
+        WHERE region.level = 'region' AND region.country_id = ANY(holders)
+            AND region.region_code = region.country_code || '-' || upper(given)
+    ) AS found
+    INNER JOIN place AS p USING (place_id)
+    WHERE holders = '{}' OR p.path && holders
+    ORDER BY p.level = wanted_level DESC, found.rank
+    LIMIT 1
+$$;
