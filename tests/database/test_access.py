@@ -10,7 +10,8 @@ from burstmap.database.session import parameters
 WRITABLE = """
     SELECT oid::regclass::text FROM pg_class
     WHERE relnamespace::regnamespace::text IN ('burstmap', 'burstmap_data', 'public')
-        AND relkind IN ('r', 'p', 'v') AND has_table_privilege(oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')
+        AND relkind IN ('r', 'p', 'v')
+        AND has_table_privilege(oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')
 """
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import signal
 import stat
@@ -216,7 +217,8 @@ def _set_up(data: Path, command: list[str], script: str = "") -> None:
 
 def _first_failure(log: str) -> str:
     for line in log.splitlines():
-        if any(sign in line for sign in ("could not", "FATAL", "PANIC", "error")):
+        # "The database system is starting up" is only its answer to our own knocking.
+        if re.search("could not|FATAL|PANIC|error", line) and "the database system is" not in line:
             return line.rpartition(":  ")[2]
     return "it was interrupted"
 
