@@ -14,6 +14,7 @@ import hypothesis
 import psycopg
 import pytest
 
+from burstmap import demo
 from burstmap.database.connection import connect
 from burstmap.server.embedded import Server
 
@@ -143,3 +144,22 @@ def cli():
         return Result(exit_code, written(stdout), written(stderr))
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo_database(new_database, cli):
+    """The demo stream, detected by both methods, and the URL of its database."""
+    with new_database() as conn:
+        for method in ("paper", "stories"):
+            assert cli("run", demo.POSTS, "--stream", demo.STREAM, "--method", method).exit_code == 0
+        url = os.environ.pop("BURSTMAP_DATABASE_URL")
+        yield conn, url
+        os.environ["BURSTMAP_DATABASE_URL"] = url
+
+
+@pytest.fixture
+def demo_db(demo_database, monkeypatch):
+    """A connection to the demo's database, which tests share and so must not change."""
+    conn, url = demo_database
+    monkeypatch.setenv("BURSTMAP_DATABASE_URL", url)
+    return conn

@@ -1,0 +1,42 @@
+"""A community that has enough surprise and support to be worth the model's time."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from burstmap.detection.stories.corpus import Corpus
+from burstmap.detection.stories.voices import Voices, voices
+
+FEWEST_VOICES = 2
+TELLING_TERMS = 2
+SLACK = 2.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    posts: Sequence[int]
+    voices: Voices
+    shares: dict[int, float]  # each term that several voices use, and the share of the voices that do
+    surprises: dict[int, float]
+
+
+def candidate(corpus: Corpus, posts: Sequence[int]) -> Candidate:
+    support = voices(corpus, posts)
+    users = Counter(chain.from_iterable(set(corpus.term_ids[post]) for post in support.posts))
+    shares = {term: users[term] / len(support.posts) for term in sorted(users) if users[term] > 1}
+    observed = np.array(list(shares.values())) * support.count
+    expected = np.minimum(corpus.terms.expected[list(shares)], observed)
+    # Poisson's log likelihood ratio, as in db/41_surprise.sql, but of voices and not of occurrences.
+    surprises = observed * np.log(observed / expected) - observed + expected
+    return Candidate(posts, support, shares, dict(zip(shares, surprises.tolist(), strict=True)))
+
+
+def qualifies(corpus: Corpus, found: Candidate) -> bool:
+    """The more posts a window has, the larger the coincidences in it, so the bar rises with their number."""
+    telling = sorted(found.surprises.values(), reverse=True)[:TELLING_TERMS]
+    bar = max(math.log(corpus.volume) - SLACK, 2)
+    return found.voices.count >= FEWEST_VOICES and sum(telling) / TELLING_TERMS >= bar
