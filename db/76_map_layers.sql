@@ -16,23 +16,21 @@ COMMENT ON COLUMN burstmap.place_areas.geom IS 'Its outline, simplified and cut 
 
 -- An event's synopsis, then its earliest posts. Copies of one text count once.
 CREATE FUNCTION leading_posts(of_event integer, wanted integer) RETURNS jsonb
-LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER
-RETURN (
-    WITH evidence AS (
-        SELECT
-            p.created_at, p.author, p.url, p.text, p.post_id, p.source,
-            (p.source, p.post_id) IS DISTINCT FROM (e.synopsis_source, e.synopsis_post_id) AS supporting
-        FROM event AS e
-        INNER JOIN event_post AS ep ON e.event_id = ep.event_id
-        INNER JOIN post AS p ON (ep.stream_id, ep.post_id, ep.source) = (p.stream_id, p.post_id, p.source)
-        WHERE e.event_id = of_event
-    ),
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
+DECLARE
+    best_source text;
+    best_id text;
+    found_posts jsonb;
+BEGIN
+    SELECT synopsis_source, synopsis_post_id INTO best_source, best_id FROM event WHERE event_id = of_event;
 
-    unlike AS (
-        SELECT DISTINCT ON (text COLLATE "C") * FROM evidence
+    WITH unlike AS MATERIALIZED (
+        SELECT DISTINCT ON (text COLLATE "C")
+            created_at, author, url, text, post_id, source, source <> best_source OR post_id <> best_id AS supporting
+        FROM event_post INNER JOIN post USING (stream_id, post_id, source)
+        WHERE event_id = of_event
         ORDER BY text COLLATE "C", supporting, created_at, post_id, source
     )
-
     SELECT to_jsonb(array(
         SELECT jsonb_strip_nulls(jsonb_build_object(
             'time', to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
@@ -43,8 +41,10 @@ RETURN (
         FROM unlike
         ORDER BY supporting, created_at, post_id, source
         LIMIT wanted
-    ))
-);
+    )) INTO found_posts;
+    RETURN found_posts;
+END
+$$;
 
 CREATE VIEW burstmap.event_markers AS
 SELECT
