@@ -52,7 +52,14 @@ def test_jetstream_is_filtered_and_its_notices_are_honoured(db, jetstream, follo
         jetstream.account(f"stranger{number}", "deleted")
     eventually(caught_up(db, jetstream))
     assert texts(db) == ["Flood by bob", "Flood by cy"]
-    assert column(db, "SELECT count(*) FROM tombstone") == [4]
+    remembered = """
+        SELECT name FROM unnest(ARRAY['ann', 'stranger']) AS name
+        JOIN tombstone ON digest = post_digest('at://did:plc:' || name || '/app.bsky.feed.post/1')
+        UNION ALL
+        SELECT name FROM unnest(ARRAY['bo', 'stranger1']) AS name
+        JOIN tombstone ON digest = author_digest('did:plc:' || name)
+    """
+    assert sorted(column(db, remembered)) == ["ann", "bo"]
     assert column(db, "SELECT count(*) FROM burstmap.rejects") == [1]
 
     process.terminate()

@@ -78,7 +78,7 @@ def test_a_spoiled_byte_anywhere_causes_no_crash(load, packer, content, data):
 def test_an_archive_is_read_past_members_that_are_no_posts_or_unreadable(tmp_path, capsys):
     path = tmp_path / "all.zip"
     members = {
-        "README.md": "# Posts\n\nCollected by date, with their text.",
+        "README.md": "# Posts\n\nid,created_at,text\n1,2024-02-13,An example\n",
         "photo.png": b"\x89PNG\r\n",
         "__MACOSX/._posts.csv": TABLE,
         "users.csv": "name,age\nann,30\n",

@@ -94,7 +94,20 @@ def test_records_past_a_limit_are_rejects_and_take_little_memory(load, start, be
     assert peak < 2 * limits.RECORD_BYTES
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_wrapped_list_may_be_larger_than_a_record(load, monkeypatch, indent):
+    monkeypatch.setattr(limits, "RECORD_BYTES", 1000)
+    wrapper = {"meta": {}, "data": [plain(n) for n in range(50)], "includes": {"tweets": [plain(99)]}}
+    records = load(json.dumps(wrapper, indent=indent) + "\n" + json.dumps(plain(50)))
+    assert (ids(records), records.rejects) == ([str(number) for number in range(51)], [])
+
+
+def by_column(posts):
+    return json.dumps({key: dict(enumerate(post[key] for post in posts)) for key in posts[0]})
+
+
 LAYOUTS = [
+    by_column,
     lambda posts: "\n".join(map(json.dumps, posts)),
     lambda posts: "\r\n\r\n".join(map(json.dumps, posts)),
     lambda posts: "\ufeff" + json.dumps(posts, ensure_ascii=False),

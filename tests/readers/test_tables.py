@@ -58,6 +58,9 @@ SAVED = {
     "date and time": written(
         [["id", "Date", "Time", "body", "user"], *([n, "13/02/2024", "10:30", t, a] for n, _, t, a in ROWS)]
     ),
+    "date and timestamp": written(
+        [[*HEADER, "timestamp"], *([n, "2024-02-13", t, a, 1707820200] for n, _, t, a in ROWS)]
+    ),
     "workbook": workbook(
         [["Notes"]],
         [["Title"], [], HEADER, [1, WHEN.replace(tzinfo=None), TEXTS[0], "ann"]],

@@ -4,21 +4,17 @@ from collections import OrderedDict
 from dataclasses import replace
 
 from burstmap.database.connection import Connection
-from burstmap.database.queries import scalar
 from burstmap.post import Deletion, Records
 
 REMEMBERED = 200_000  # for a notice that overtakes its post
 
-_STORED_POSTS = "SELECT ARRAY(SELECT post_id FROM post WHERE stream_id = %s AND post_id = ANY(%s))"
 # An account's posts are one range of the primary key, since "0" follows "/".
-_STORED_ACCOUNTS = """
-    SELECT ARRAY(
-        SELECT did FROM unnest(%s::text[]) AS did
-        WHERE EXISTS (
-            SELECT FROM post
-            WHERE stream_id = %s AND post_id > 'at://' || did || '/' AND post_id < 'at://' || did || '0'
-        )
-    )
+_STORED = """
+    SELECT post_id FROM post WHERE stream_id = %(stream)s AND post_id = ANY(%(ids)s)
+    UNION
+    SELECT did FROM unnest(%(accounts)s::text[]) AS did
+    JOIN post ON post_id > 'at://' || did || '/' AND post_id < 'at://' || did || '0'
+    WHERE stream_id = %(stream)s
 """
 
 
@@ -38,8 +34,8 @@ class NoticeSieve:
         if records.deletions:
             ids = [notice.post_id for notice in records.deletions if notice.post_id]
             accounts = [notice.author for notice in records.deletions if notice.author]
-            stored = {*scalar(conn, _STORED_POSTS, stream_id, ids)}
-            stored |= {*scalar(conn, _STORED_ACCOUNTS, accounts, stream_id)}
+            found = conn.execute(_STORED, {"stream": stream_id, "ids": ids, "accounts": accounts})
+            stored = {key for (key,) in found}
             kept |= {notice for notice in records.deletions if (notice.post_id or notice.author) in stored}
         while len(self._recent) > REMEMBERED:
             self._recent.popitem(last=False)

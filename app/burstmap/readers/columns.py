@@ -15,7 +15,7 @@ _NAMES = {
     "datetime_utc timestamp_utc published_at posted_at date_created created_date creation_date created_time "
     "date_published published_date publish_date publication_date pub_date tweet_date post_date tweet_time "
     "post_time date timestamp created published posted date_utc time_utc time day",
-    "time": "time time_utc tweet_time post_time created_time time_of_day",
+    "time": "time time_utc tweet_time post_time created_time time_of_day timestamp",
     "text": "extended_tweet.full_text full_text text tweet_text raw_content tweet tweet_content post_text "
     "content message body original_tweet tweets post headline headline_text title",
     "author": "screen_name user_screen_name author_username author_handle user_username username handle "

@@ -52,7 +52,7 @@ TABLES: list[TableFormat] = [
 ]
 
 # The keys under which APIs and exporters put a record, or a list of them.
-_ENVELOPES = (
+ENVELOPES = (
     "data",
     "tweet",
     "tweets",
@@ -102,7 +102,7 @@ def table_reader(names: tuple[str, ...], mapped: Mapped) -> Reader | None:
 
 
 def _read_envelope(record: Record, into: Collector) -> None:
-    contents = [record[key] for key in _ENVELOPES if isinstance(record.get(key), dict | list)]
+    contents = [record[key] for key in ENVELOPES if isinstance(record.get(key), dict | list)]
     if not contents:
         raise RecordError(Header(record).lacks(into.options.columns))
     for content in contents:

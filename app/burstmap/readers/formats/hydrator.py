@@ -18,6 +18,6 @@ def read(row: Row, into: Collector) -> None:
         author=row["user_screen_name"],
         url=row["tweet_url"],
         language=row["lang"],
-        retweet=filled(row["retweet_id"]) or row["tweet_type"] == "retweet",
+        retweet=row["tweet_type"] == "retweet" if row["tweet_type"] else filled(row["retweet_id"]),
         point=lon_lat(row["coordinates"]),
     )

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime, time
+from contextlib import suppress
+from datetime import datetime, time, timedelta
 
 from burstmap.readers import values
 from burstmap.readers.collector import Collector, Record
 from burstmap.readers.columns import Header, cell
+from burstmap.readers.options import RecordError
+from burstmap.readers.times import Clock
 
 _HANDLE_KEYS = ("screen_name", "username", "handle", "acct", "name", "id")
 _PRINTED_HANDLE = re.compile(r"""['"](?:screen_name|username)['"]: ['"](\w+)""")
-_TIME_OF_DAY = re.compile(r"\s*\d\d?([:.]\d\d|\s*[AaPp]\.?[Mm])")
+_TIME_OF_DAY = re.compile(r"\s*\d\d?(:\d\d|\.\d\d(\.\d\d)?\s*$|\s*[AaPp]\.?[Mm])")
 
 
 class Plain:
@@ -20,10 +23,15 @@ class Plain:
 
     def __call__(self, record: Record, into: Collector) -> None:
         get = {field: cell(record, column) for field, column in self.fields.items()}.get
+        if isinstance(get("text"), dict) and isinstance(get("created_at"), dict):
+            # By default pandas writes a whole table as one object of columns.
+            for row in record[self.fields["text"]]:
+                into.attempt(self, {name: values.dig(column, row) for name, column in record.items()})
+            return
         into.post(
             self.source,
             post_id=get("id"),
-            created_at=_with_time(get("created_at"), get("time")),
+            created_at=_with_time(get("created_at"), get("time"), into.clock),
             text=get("text"),
             author=_handle(get("author")),
             url=get("url"),
@@ -33,13 +41,19 @@ class Plain:
         )
 
 
-def _with_time(day: object, time_of_day: object) -> object:
-    """Join a column of dates to a column of times."""
-    if time_of_day is None or not _TIME_OF_DAY.match(str(time_of_day)):
-        return day
-    if isinstance(day, datetime) and day.time() == time.min:  # a spreadsheet's date
+def _with_time(day: object, when: object, clock: Clock) -> object:
+    """Complete a bare date from a second column, which holds the time of day or the whole moment."""
+    if isinstance(day, datetime) and day.time() == time.min and day.tzinfo is None:  # a spreadsheet's date
         day = day.date()
-    return day if ":" in str(day) or not values.filled(day) else f"{day} {time_of_day}"
+    if not values.filled(when) or not values.filled(day) or ":" in str(day):
+        return day
+    if _TIME_OF_DAY.match(str(when)):
+        return f"{day} {when}"
+    with suppress(RecordError):
+        # A moment on another day is something else, such as when the post was collected.
+        if abs(clock.read(when) - clock.read(day)) < timedelta(hours=36):
+            return when
+    return day
 
 
 def _handle(author: object) -> object:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 from burstmap.post import Reject
 from burstmap.readers.chunks import Chunk, Rejected
@@ -20,7 +21,7 @@ class JsonLines(Chunk):
 
     def read(self, into: Collector, limit: int | None) -> None:
         numbered = enumerate(self.lines.data.split(b"\n"), self.lines.first)
-        read_json(islice(((number, line) for number, line in numbered if line), limit), into)
+        read_json(islice(filter(itemgetter(1), numbered), limit), into)
 
 
 def recognises(head: bytes) -> bool:

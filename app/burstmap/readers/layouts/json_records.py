@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -11,7 +12,7 @@ import orjson
 from burstmap.post import Post
 from burstmap.readers import limits, values
 from burstmap.readers.collector import Collector
-from burstmap.readers.formats import read_value, reader_for
+from burstmap.readers.formats import Mapped, read_value, reader_for
 from burstmap.readers.formats.plain import Plain
 from burstmap.readers.options import NOT_TEXT, RecordError
 
@@ -26,7 +27,8 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
     """Read numbered pieces. Tidy records of the plain format, the bulk of large loads, take a short cut."""
     source = into.options.source or "plain"
     add = into.records.posts.append
-    basic: dict[tuple[str, ...], bool] = {}
+    mapped = tuple(into.options.columns.items())
+    last_keys, basic = None, False
     for line, piece in pieces:
         try:
             record = orjson.loads(piece)
@@ -34,9 +36,9 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
             record = None
         if type(record) is dict:
             keys = tuple(record)
-            if keys not in basic:
-                basic[keys] = _is_basic(keys, into)
-            if basic[keys] and (post := _tidy_post(source, record)):
+            if keys != last_keys:
+                last_keys, basic = keys, _is_basic(keys, mapped)
+            if basic and (post := _tidy_post(source, record)):
                 add(post)
                 continue
         into.line = line
@@ -47,8 +49,9 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
             into.attempt(read_value, record, piece)
 
 
-def _is_basic(keys: tuple[str, ...], into: Collector) -> bool:
-    reader = reader_for(keys, tuple(into.options.columns.items()))
+@lru_cache(maxsize=256)
+def _is_basic(keys: tuple[str, ...], mapped: Mapped) -> bool:
+    reader = reader_for(keys, mapped)
     return (
         isinstance(reader, Plain)
         and reader.source == "plain"
@@ -71,11 +74,11 @@ def _tidy_post(source: str, record: dict[str, Any]) -> Post | None:
             and type(text) is str
             and len(text) <= limits.TEXT_CHARACTERS
             and "\0" not in text
-            and _SIMPLE_NAME.fullmatch(post_id)
+            and ((post_id.isalnum() and len(post_id) <= 200) or _SIMPLE_NAME.fullmatch(post_id))
             and post_id not in values.MISSING
             and (author is None or (_SIMPLE_NAME.fullmatch(author) and author not in values.MISSING))
         )
-    except (TypeError, ValueError, IndexError):
+    except (AttributeError, IndexError, TypeError, ValueError):
         return None
     if not tidy:
         return None
