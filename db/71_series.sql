@@ -59,7 +59,7 @@ BEGIN ATOMIC
     SELECT c.window_start, c.term, c.count FROM counts_by_window(stream, word) AS c ORDER BY c.window_start;
 END;
 COMMENT ON FUNCTION burstmap.term_series IS
-'How often a word, in any of its forms, occurs in each window. Windows without it give 0.';
+'How often a word, in any of its forms, occurs in each window. Stop words are not counted.';
 
 CREATE FUNCTION known_stream(stream_name text) RETURNS text
 LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = burstmap_data, pg_temp

@@ -28,7 +28,7 @@ def evaluate(
     ],
     stream: StreamName = "default",
     method: MethodName = Method.STORIES,
-    top: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Judge each window's best N.")] = 5,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Judge each window's best N.")] = 5,
     tolerance: Annotated[
         float,
         typer.Option(min=0, max=3660, metavar="DAYS", help="How far an event may lie from the listed time."),
@@ -36,7 +36,7 @@ def evaluate(
     similarity: Annotated[
         float,
         typer.Option(min=0, max=1, metavar="COSINE", help="How close a synopsis must be to a description."),
-    ] = 0.55,
+    ] = 0.5,
     details: Annotated[
         bool,
         typer.Option("--details", help="List each match, unlisted event and miss instead of the measures."),

@@ -65,7 +65,7 @@ def search(
     stream: StreamName = "default",
     output_format: FormatName = Format.TABLE,
     limit: Annotated[
-        int, typer.Option("--top", "--limit", min=1, max=10**9, metavar="N", help="How many events to list.")
+        int, typer.Option("--top", "--limit", min=1, metavar="N", help="How many events to list.")
     ] = 10,
     near: Near = None,
     within: Within = None,
@@ -85,10 +85,8 @@ def search(
 
 @app.command()
 def show(
-    event_id: Annotated[
-        int, typer.Argument(metavar="ID", min=0, max=2**31 - 1, help="As `events` lists it.")
-    ],
-    posts: Annotated[int, typer.Option(min=0, max=10**6, metavar="N", help="How many of its posts.")] = 10,
+    event_id: Annotated[int, typer.Argument(metavar="ID", help="As `events` lists it.")],
+    posts: Annotated[int, typer.Option(min=0, metavar="N", help="How many of its posts.")] = 10,
     output_format: Annotated[
         PageFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
     ] = PageFormat.TEXT,

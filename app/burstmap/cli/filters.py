@@ -19,7 +19,6 @@ Top = Annotated[
     typer.Option(
         "--top",
         min=1,
-        max=10**9,
         metavar="N",
         help="Keep each window's best N of those that pass the filters. Default: 5 in a table, else all.",
         rich_help_panel=_PANEL,

@@ -129,7 +129,7 @@ def _item(line: int, cells: Cells, clock: Clock) -> Item:
     if start and end:
         local = end.astimezone(clock.zone)
         end = (local + timedelta(days=local.time() == time.min)).astimezone(UTC)  # a date is the whole day
-        if end < start:
+        if end < start or (end == start and local.time() == time.min):
             raise BurstmapError(f"line {line} ends before it starts")
     places = (_names(cells.get(field)) for field in ("place", "region", "country", "related"))
     return Item(line, values.storable(str(cells["description"])).strip(), start, end, *places)

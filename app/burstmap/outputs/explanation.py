@@ -22,7 +22,7 @@ _STORY_CONTEXT = 5  # events on either side of this one
 
 
 def print_explanation(conn: Connection, event_id: int, most_posts: int, as_json: bool) -> None:
-    event: Explanation = scalar(conn, "SELECT explain_event(%s, %s)", event_id, most_posts)
+    event: Explanation = scalar(conn, "SELECT explain_event(%s::integer, %s::integer)", event_id, most_posts)
     if as_json:
         text = orjson.dumps(event, option=orjson.OPT_INDENT_2).decode()
         terminal.write_lines([printable(text) if terminal.width() else text])

@@ -19,7 +19,7 @@ DEFAULT_KM = 50.0
 # The selected rows of burstmap.events, for a FROM clause. Its parameters are Selection.parameters().
 SELECTED: Final = """burstmap.find_events(
     %(stream)s, %(method)s::text, %(since)s, %(until)s,
-    %(near)s::geometry, %(km)s, %(inside)s::geometry, %(place_id)s, %(top)s
+    %(near)s::geometry, %(km)s, %(inside)s::geometry, %(place_id)s, %(top)s::integer
 )"""
 
 _OFFSET = re.compile(r"[T ].*(Z|[+-][\d:]+)$", re.IGNORECASE)

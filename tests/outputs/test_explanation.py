@@ -1,0 +1,86 @@
+"""`burstmap show`."""
+
+import json
+
+import pytest
+
+from burstmap.outputs.explanation import sparkline
+from tests import invented
+from tests.planted import EVENTS, planted, refusal
+
+
+@pytest.fixture(scope="module")
+def world(new_database, cli):
+    with planted(new_database, cli) as made:
+        yield made
+
+
+def shown(cli, event_id, *options):
+    return [" ".join(line.split()) for line in cli("show", event_id, *options).stdout.splitlines()]
+
+
+def test_terms_stand_against_their_history(world, cli):
+    assert "floods 2 1.0 0.0 ▅█ burst" in shown(cli, world.ids["flood"])
+    assert "flooding 2 1.5 0.5 ▅██" in shown(cli, world.ids["flood 2"])
+
+
+def test_places_have_their_roles(world, cli):
+    assert "secondary 30% Australia" in shown(cli, world.ids["cyclone"])
+
+
+def test_the_synopsis_is_always_among_the_posts(world, cli):
+    lines = shown(cli, world.ids["crash"], "--posts", 1)
+    start = lines.index("Posts (1 of 3)")
+    assert lines[start + 1 : start + 3] == [
+        "2023-05-05 14:24 UTC witness1 -crash.1 (synopsis)",
+        EVENTS["crash"].synopsis,
+    ]
+
+
+def test_the_story_marks_this_event(world, cli):
+    title, *story = shown(cli, world.ids["flood 2"])[-4:]
+    assert title == f"Story {world.ids['flood']}"
+    assert [line.startswith("> 2023-05-03") for line in story] == [False, True, False]
+
+
+def test_text_stays_text(world, cli):
+    lines = shown(cli, world.ids["fire"])
+    assert "[red]Fire[/red]" in lines[1]
+    assert all(line.isprintable() for line in lines)
+
+
+def test_a_dismissed_event_shows_its_review(world, cli):
+    world.conn.execute(
+        "UPDATE burstmap.reviews SET dismissed = true, note = 'A rumour',"
+        " corrected_place_id = burstmap.find_place('Mombasa') WHERE event_id = %s",
+        [world.ids["vote"]],
+    )
+    lines = shown(cli, world.ids["vote"])
+    assert "Mombasa" in lines[0]
+    assert lines[-3:] == ["Dismissed.", "Moved here from Kenya.", "A rumour"]
+
+
+def test_an_unknown_id_is_refused(world, cli):
+    assert "no event 99999" in refusal(cli("show", 99999))
+    assert "out of range" in refusal(cli("show", 10**19))
+
+
+def test_the_figures_are_those_that_detection_used(world, cli):
+    posts = invented.lines(invented.posts())
+    cli("run", "-", "--stream=paper", "--method=paper", "--history=3", "--jobs=1", input=posts)
+    event = json.loads(cli("events", "--stream=paper", "--method=paper", "--format=json").stdout)[0]
+    terms = json.loads(cli("show", event["event_id"], "--format=json").stdout)["terms"]
+    query = """
+        SELECT term, count, mean, stddev FROM burstmap.term_bursts
+        WHERE stream = 'paper' AND window_start = %s
+    """
+    bursts = {term: figures for term, *figures in world.conn.execute(query, [event["window_start"]])}
+    assert [term["term"] for term in terms] == event["keywords"] != []
+    for term in terms:
+        assert [term["count"], term["mean"], term["stddev"]] == pytest.approx(bursts[term["term"]])
+        assert (term["bursty"], len(term["history"])) == (True, 3)
+
+
+def test_a_sparkline_tells_one_from_none():
+    assert sparkline([0, 1, 500, 1000]) == "▁▂▅█"
+    assert sparkline([0, 0]) == "▁▁"

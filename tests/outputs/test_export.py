@@ -1,0 +1,79 @@
+"""`burstmap export`, read back by GDAL."""
+
+import struct
+from datetime import UTC, datetime
+
+import pyogrio
+import pytest
+
+from burstmap.outputs import formats
+from tests.planted import EVENTS, HOSTILE, planted, refusal
+
+
+@pytest.fixture(scope="module")
+def world(new_database, cli):
+    with planted(new_database, cli) as made:
+        yield made
+
+
+def read(path, **options):
+    if path.suffix == ".csv":
+        options |= {"X_POSSIBLE_NAMES": "lon", "Y_POSSIBLE_NAMES": "lat", "AUTODETECT_TYPE": "YES"}
+    about, table = pyogrio.read_arrow(path, **options)
+    features = table.to_pylist()
+    for feature in features:
+        feature["point"] = struct.unpack("<dd", feature[about["geometry_name"] or "wkb_geometry"][5:])
+    return about, features
+
+
+@pytest.mark.parametrize("name", ["événements.gpkg", "events.geojson", "events.csv"])
+def test_gdal_reads_every_event_back(world, cli, tmp_path, name):
+    assert cli("export", tmp_path / name) == (0, "", f"Events written to {tmp_path / name}: {len(EVENTS)}.\n")
+    about, features = read(tmp_path / name)
+    query = "SELECT event_id, ST_X(geom), ST_Y(geom) FROM burstmap.events ORDER BY window_start, rank"
+    assert [(f["event_id"], *f["point"]) for f in features] == world.conn.execute(query).fetchall()
+    assert about["crs"] == (None if name.endswith("csv") else "EPSG:4326")
+    fire = dict(zip(EVENTS, features, strict=True))["fire"]
+    assert fire["window_start"].replace(tzinfo=UTC) == datetime(2023, 5, 3, tzinfo=UTC)
+    assert (fire["rank"], fire["provisional"]) == (2, False)
+    assert fire["synopsis"].split() == ("'" * name.endswith("csv") + HOSTILE).split()
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize(("place", "names"), [("Fiji", ["cyclone"]), ("Chad", [])])
+def test_the_filters_apply(world, cli, tmp_path, place, names):
+    assert cli("export", tmp_path / "e.GPKG", "--within", place).exit_code == 0
+    assert world.names(f["event_id"] for f in read(tmp_path / "e.GPKG")[1]) == names
+
+
+def test_a_geopackage_keeps_its_other_layers(world, cli, tmp_path):
+    cli("export", path := tmp_path / "e.gpkg")
+    about, table = pyogrio.read_arrow(path)
+    pyogrio.write_arrow(
+        table, path, layer="mine", geometry_name="geom", geometry_type="Point", crs=about["crs"]
+    )
+    assert cli("export", path, "--top", 1).exit_code == 0
+    assert [len(read(path, layer=layer)[1]) for layer in ("events", "mine")] == [3, len(EVENTS)]
+
+
+def test_a_geopackage_that_is_being_edited_is_left_alone(world, cli, tmp_path):
+    (tmp_path / "e.gpkg-wal").write_text("unsaved")
+    assert "Another program is editing" in refusal(cli("export", tmp_path / "e.gpkg"))
+
+
+def test_a_bad_path_is_refused(world, cli, tmp_path):
+    (tmp_path / "folder.gpkg").mkdir()
+    assert "Cannot write" in refusal(cli("export", tmp_path / "folder.gpkg"))
+    assert "Cannot write" in refusal(cli("export", tmp_path / "missing" / "e.csv"))
+    assert "Cannot tell the format" in refusal(cli("export", tmp_path / "e.shp"))
+
+
+def test_a_failure_halfway_leaves_the_old_file(world, cli, tmp_path, monkeypatch):
+    def disk_fills(result):
+        yield "event_id"
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "e.csv").write_text("old")
+    monkeypatch.setitem(formats.WRITERS, "csv", disk_fills)
+    assert "No space left" in refusal(cli("export", path))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
