@@ -108,6 +108,7 @@ def by_column(posts):
 
 LAYOUTS = [
     by_column,
+    lambda posts: "// exported\n" + json.dumps(posts, indent=1),
     lambda posts: "\n".join(map(json.dumps, posts)),
     lambda posts: "\r\n\r\n".join(map(json.dumps, posts)),
     lambda posts: "\ufeff" + json.dumps(posts, ensure_ascii=False),

@@ -136,6 +136,11 @@ def test_ids_that_a_spreadsheet_ended_in_zeros_merge_nothing(load):
     assert load(written([HEADER, *by_chance])).derived_ids == 0
 
 
+@pytest.mark.parametrize("shown", ["1,231,600,000,000,004,321", "1231600000000004321.0"])
+def test_an_id_shown_as_a_number_with_all_its_digits_is_exact(load, shown):
+    assert load(written([HEADER, [shown, "2024-02-13", "a", ""]])).posts[0].post_id == "1231600000000004321"
+
+
 def test_a_rounded_id_is_restored_from_the_tweets_link(load):
     link = "https://x.com/ann/status/1231600000000004321"
     records = load(workbook([["tweet_id", "date", "text", "url"], [1.2316e18, "2024-02-13", "a", link]]))

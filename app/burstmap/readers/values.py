@@ -21,6 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
 # A point or a plus sign is required, since 12e45 may be a hexadecimal id.
 _FLOAT = re.compile(r"\d+\.0+|\d[.,]\d+[eE]\+?\d{1,3}|\d[eE]\+\d{1,3}")
+_GROUPED = re.compile(r"\d{1,3}([,.\s'])\d{3}(?:\1\d{3}){4,5}")  # a long id shown with thousands marks
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
 _LANGUAGE = re.compile(r"([a-z]{2,3}|english)(?:[-_].*)?")
 # Twitter marks posts of only links, hashtags or emoji with private tags, and keeps some retired ones.
@@ -62,6 +63,8 @@ def name(value: object, what: str) -> str | None:
 
 def exact_id(given: str) -> str | None:
     """Give the id in full, or None if it has been through a floating-point number and lost digits."""
+    if _GROUPED.fullmatch(given):
+        return re.sub(r"\D", "", given)
     if not _FLOAT.fullmatch(given):
         return given
     number = Decimal(given.replace(",", "."))

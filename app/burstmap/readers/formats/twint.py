@@ -23,7 +23,7 @@ def recognises(header: Header) -> bool:
 def missing_header(cells: Sequence[object]) -> list[str] | None:
     """twint writes no header into a file that already exists. Give one if this is a row of such a file."""
     names = _COLUMNS.split()
-    fits = len(cells) == len(names) and re.search(
+    fits = len(cells) >= len(names) and re.search(
         r"twitter\.com/\w+/status/", str(cells[names.index("link")])
     )
     return names if fits else None

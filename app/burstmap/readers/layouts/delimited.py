@@ -66,8 +66,12 @@ def _shape(head: list[_Line], options: ReadOptions) -> _Shape | None:
     for separator in _SEPARATORS:
         if header := table.find_header(_top(head, separator), options):
             line, names = header
-            shapes.append(_Shape(line, names, separator, line > 0 and f"{separator} " in head[line - 1].text))
+            shapes.append(_Shape(line, names, separator, _is_spaced(head[max(line - 1, 0)].text, separator)))
     return min(shapes, key=lambda shape: (shape.header_line, -len(shape.names)), default=None)
+
+
+def _is_spaced(line: str, separator: str) -> bool:
+    return 2 * line.count(f"{separator} ") > line.count(separator)
 
 
 def _no_header(head: list[_Line], options: ReadOptions) -> NoPostsError:

@@ -16,7 +16,7 @@ from burstmap.readers.options import NoPostsError, ReadOptions
 # Twitter's account archive is scripts that each assign one array.
 _SCRIPT = re.compile(rb"\s*(?:window\.YTD|Grailbird\.data)\.(\w++)[\w.]*+\s*=")
 _OWN_TWEETS = re.compile(rb"tweets?|tweets_\d+_\d+|community_tweet")
-_START = re.compile(rb"\s*(```\w*\s*)?(\[\s*[\[{\]]|\{[ \t]*\n)")
+_START = re.compile(rb"\s*+(?:(?:```|//|#)[^\n]*+\s*+)*+(\[\s*[\[{\]]|\{[ \t]*\n)")
 _WRAPPED_LIST = re.compile(rf'"(?:{"|".join(ENVELOPES)})"\s*:\s*\[\s*(?=\{{)'.encode())
 
 _OPEN_STRING = rb'"(?:[^"\\]++|\\.)*+'
