@@ -61,15 +61,18 @@ SELECT
     e.event_id, e.stream, e.method, e.rank, e.score, e.place_name, e.synopsis,
     e.window_start_utc, e.window_end_utc,
     (
-        -- A town reaches as far as in town_at.
-        SELECT ST_Multi(ST_Union(coalesce(
-            p.area, disc(p.geom, least(3 + 0.012 * sqrt(coalesce(p.population, 0)), 25))
-        )))
-        FROM place AS p
-        WHERE p.place_id = any(e.place_id || array(
-            SELECT site.place_id FROM burstmap.event_places AS site
-            WHERE site.event_id = e.event_id AND site.role = 'main'
-        ))
+        SELECT CASE cardinality(shapes) WHEN 1 THEN shapes[1] ELSE ST_Multi(ST_Union(shapes)) END
+        FROM (
+            -- A town reaches as far as in town_at.
+            SELECT array_agg(coalesce(
+                p.area, disc(p.geom, least(3 + 0.012 * sqrt(coalesce(p.population, 0)), 25))
+            )) AS shapes
+            FROM place AS p
+            WHERE p.place_id = any(e.place_id || array(
+                SELECT site.place_id FROM burstmap.event_places AS site
+                WHERE site.event_id = e.event_id AND site.role = 'main'
+            ))
+        ) AS sites
     )::geometry (MULTIPOLYGON, 4326) AS geom
 FROM burstmap.events AS e;
 COMMENT ON VIEW burstmap.event_areas IS 'Each event as the ground that its main places cover.';

@@ -45,16 +45,32 @@ REMARKS = [
     "Could have sworn today was {day}",
     "Long phone call with {person}, mostly about the {pet}",
     "Swapped {chore} for {food} and a nap",
+    "Whoever invented {food} deserves a statue",
+    "Meeting that could have been an email, then an email that needed a meeting",
+    "The {pet} is asleep on my keyboard so that is work finished",
+    "Borrowed a ladder from {person} and now I have to use it",
+    "Nothing like {hobby} for forgetting what time it is",
+    "Bought a spare {thing}, so the old one will turn up by {day}",
+    "Third alarm of the morning, still negotiating",
+    "Cannot stop humming a tune from that {show}",
+    "Repotted the basil. It looks offended",
+    "Postcard from {person} arrived a month after they got home",
+    "Ran five kilometres, mostly downhill, and will be telling everyone",
+    "Learning to cook {food} from a video with the sound off",
+    "Wore odd socks to an interview and nobody said a word",
+    "Birthday present for {person} sorted with hours to spare",
+    "Crossword defeated me at seven down",
+    "Every queue I pick is the slow one",
+    "Flat-pack shelf built, only two screws left over",
+    "Tea has gone cold for the second time since lunch",
     "Halfway through a {show} about {hobby} and oddly gripped",
 ]
 OPENINGS = ["Well.", "Small update:", "Confession:", "Right.", "Ha.", "Oh dear.", "Morning all."]
 ENDINGS = ["No regrets", "Wish me luck", "Typical", "Send help", "Such is life", "Don't judge", "Anyway"]
 
 
-def remark(chance):
-    text = chance.choice(REMARKS).format(
-        **{kind: chance.choice(words.split("|")) for kind, words in WORDS.items()}
-    )
+def remark(chance, pattern):
+    text = pattern.format(**{kind: chance.choice(words.split("|")) for kind, words in WORDS.items()})
     if chance.random() < 0.2:
         return f"{chance.choice(OPENINGS)} {text}"
     if chance.random() < 0.3 and not text.endswith("?"):
@@ -64,14 +80,15 @@ def remark(chance):
 
 def chatter():
     chance = random.Random(0)
-    for number in range(DAYS * POSTS_A_DAY):
-        time = FIRST_DAY + timedelta(days=number // POSTS_A_DAY, seconds=chance.randrange(86400))
-        yield {
-            "id": f"chatter-{number + 1:03}",
-            "created_at": f"{time:%Y-%m-%dT%H:%M:%SZ}",
-            "author": f"account_{chance.randint(1, 400):03}",
-            "text": remark(chance),
-        }
+    for day in range(DAYS):
+        for number, pattern in enumerate(chance.sample(REMARKS, POSTS_A_DAY), day * POSTS_A_DAY + 1):
+            time = FIRST_DAY + timedelta(days=day, seconds=chance.randrange(86400))
+            yield {
+                "id": f"chatter-{number:03}",
+                "created_at": f"{time:%Y-%m-%dT%H:%M:%SZ}",
+                "author": f"account_{chance.randint(1, 400):03}",
+                "text": remark(chance, pattern),
+            }
 
 
 def stream():
