@@ -33,7 +33,7 @@ def kilometres(text: str) -> float | None:
 def point(conn: Connection, text: str) -> str | None:
     """The point that "LON,LAT" means, or None for any other text."""
     numbers = _coordinates(text, 2)
-    return numbers and scalar(conn, "SELECT ST_Point(%s, %s, 4326)", *numbers)
+    return scalar(conn, "SELECT ST_Point(%s, %s, 4326)", *numbers) if numbers else None
 
 
 def area(conn: Connection, text: str) -> str | None:
