@@ -138,13 +138,15 @@ def test_standard_input_is_stored_as_it_comes_and_when_stopped(db, follow, event
     assert column(db, "SELECT pending FROM burstmap.windows") == [False]
 
 
-def test_following_in_small_batches_gives_the_events_of_one_load(db, cli, monkeypatch):
+@pytest.mark.parametrize("method", ["paper", "stories"])
+def test_following_in_small_batches_gives_the_events_of_one_load(db, cli, monkeypatch, method):
     monkeypatch.setattr("burstmap.following.inbox.MOST_RECORDS", 1)
     content = POSTS.read_bytes()
-    assert cli("run", "-", "--stream", "loaded", *PAPER, input=content).exit_code == 0
-    assert cli("follow", "-", "--stream", "followed", "--every", 0.1, *PAPER, input=content).exit_code == 0
+    common = "-", "--method", method, "--jobs", 1
+    assert cli("run", *common, "--stream", "loaded", input=content).exit_code == 0
+    assert cli("follow", *common, "--stream", "followed", "--every", 0.1, input=content).exit_code == 0
     query = """
-        SELECT window_start, rank, place_id, keywords, synopsis, post_count
+        SELECT window_start, rank, place_id, keywords, synopsis, post_count, opens_story
         FROM burstmap.events WHERE stream = %s ORDER BY 1, 2
     """
     loaded, followed = (db.execute(query, [name]).fetchall() for name in ("loaded", "followed"))
