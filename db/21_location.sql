@@ -1,20 +1,35 @@
 -- Location (section 4.2 of Wei and Singh): mentions rolled up to their parents, and a post's place.
 
+-- What queries on mentions need of `place`. On a cluster it is the copy that lies beside the shards.
+DO $$
+BEGIN
+    EXECUTE format(
+        'CREATE VIEW hierarchy AS SELECT place_id, level, country_id, region_id, path FROM %s',
+        coalesce(to_regclass('hierarchy_copy'), 'place')
+    );
+END
+$$;
+
 -- Each mention as a mention of its country, its region and its city, where it has them.
 CREATE VIEW mention_by_level AS
-SELECT m.stream_id, m.created_at, m.post_id, m.source, up.level, up.place_id
-FROM mention AS m
-INNER JOIN place AS p ON m.place_id = p.place_id
-CROSS JOIN LATERAL (
-    SELECT 'country' AS level, p.country_id AS place_id
-    UNION ALL
-    SELECT 'region' AS level, p.region_id AS place_id
-    UNION ALL
-    SELECT 'city' AS level, city.place_id
-    FROM place AS city
-    WHERE city.place_id = ANY(p.path) AND city.level = 'city'
-) AS up
-WHERE NOT m.demonym AND m.start_offset >= 0 AND up.place_id IS NOT NULL;
+WITH named AS NOT MATERIALIZED (
+    SELECT m.stream_id, m.created_at, m.post_id, m.source, p.country_id, p.region_id, p.path
+    FROM mention AS m
+    INNER JOIN hierarchy AS p ON m.place_id = p.place_id
+    WHERE NOT m.demonym AND m.start_offset >= 0
+)
+
+SELECT stream_id, created_at, post_id, source, 'country' AS level, country_id AS place_id
+FROM named
+WHERE country_id IS NOT NULL
+UNION ALL
+SELECT stream_id, created_at, post_id, source, 'region' AS level, region_id AS place_id
+FROM named
+WHERE region_id IS NOT NULL
+UNION ALL
+SELECT named.stream_id, named.created_at, named.post_id, named.source, 'city' AS level, city.place_id
+FROM named
+INNER JOIN hierarchy AS city ON city.place_id = any(named.path) AND city.level = 'city';
 
 -- The place that a post names most often at a level. A tie gives none.
 CREATE VIEW predominant_place AS

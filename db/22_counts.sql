@@ -39,7 +39,7 @@ BEGIN
     FROM (
         SELECT DISTINCT m.post_id, m.source, unnest(p.path) AS place_id
         FROM mention AS m
-        JOIN place AS p USING (place_id)
+        JOIN hierarchy AS p USING (place_id)
         WHERE m.stream_id = of_stream AND m.created_at >= since AND m.created_at < until
     ) AS touched
     GROUP BY touched.place_id;

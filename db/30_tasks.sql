@@ -50,7 +50,7 @@ BEGIN
     INSERT INTO time_window (stream_id, number, window_start, window_end)
     SELECT s.stream_id, n, window_start(s.window_length, s.time_zone, n), window_start(s.window_length, s.time_zone, n + 1)
     FROM unnest(touched) AS n
-    ON CONFLICT DO NOTHING;
+    WHERE NOT EXISTS (SELECT FROM time_window WHERE stream_id = s.stream_id AND number = n);
 
     INSERT INTO task (stream_id, step, number)
     SELECT s.stream_id, 'count', n FROM unnest(touched) AS n
@@ -68,16 +68,32 @@ BEGIN
 END
 $$;
 
+-- On a cluster the shards commit a moment after the coordinator, but before its locks are let go. So a task
+-- waits for the one that wrote its window's mentions. Other windows have other rows, and need not take turns.
+CREATE FUNCTION join_shards(t task) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    window_key bigint := hashtextextended(format('burstmap window %s %s', t.stream_id, t.number), 0);
+BEGIN
+    IF t.step IN ('prepare', 'count') THEN
+        PERFORM pg_advisory_xact_lock(window_key);
+    ELSE
+        PERFORM pg_advisory_xact_lock_shared(window_key);
+    END IF;
+    PERFORM set_config('citus.enable_deadlock_prevention', 'off', true);
+END
+$$;
+
 -- Takes the next task that waits on no other and that nobody holds. Steps are tried in the order given.
 CREATE FUNCTION claim_task(of_stream integer, steps text[]) RETURNS SETOF task
 LANGUAGE plpgsql AS $$
 DECLARE
     next_step text;
     blocked_from bigint;
+    claimed task;
 BEGIN
     PERFORM lock_stream(of_stream, shared => true);
     FOREACH next_step IN ARRAY steps LOOP
-        RETURN QUERY
         DELETE FROM task
         WHERE stream_id = of_stream AND step = next_step AND number = (
             SELECT number FROM task
@@ -86,8 +102,12 @@ BEGIN
             LIMIT 1
             FOR UPDATE SKIP LOCKED
         )
-        RETURNING *;
-        EXIT WHEN FOUND;
+        RETURNING * INTO claimed;
+        IF FOUND THEN
+            PERFORM join_shards(claimed);
+            RETURN NEXT claimed;
+            RETURN;
+        END IF;
         IF next_step IN ('prepare', 'count') THEN
             blocked_from := least(blocked_from, (
                 SELECT min(number) FROM task WHERE stream_id = of_stream AND step = next_step

@@ -135,9 +135,12 @@ BEGIN
         FROM (
             SELECT stream_id, source, post_id FROM post WHERE stream_id = ANY(streams) AND post_id = ANY(ids)
             UNION
+            -- author_key and account_of, spelt out for the shards of a cluster, which lack our functions.
             SELECT stream_id, source, post_id FROM post
-            WHERE authors <> '{}' AND stream_id = ANY(streams)
-                AND (author_key(author) = ANY(author_keys) OR account_of(post_id) = ANY(author_keys))
+            WHERE authors <> '{}' AND stream_id = ANY(streams) AND (
+                lower(ltrim(author, '@')) = ANY(author_keys)
+                OR starts_with(post_id, 'at://') AND split_part(post_id, '/', 3) = ANY(author_keys)
+            )
         ) AS matched
         WHERE of_source IN ('', source)
         GROUP BY stream_id, source

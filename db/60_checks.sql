@@ -76,8 +76,8 @@ BEGIN
 
     RETURN QUERY
     SELECT format('Mentions of a place that is not in the gazetteer: %s.', count(*))
-    FROM mention LEFT JOIN place USING (place_id)
-    WHERE place.place_id IS NULL
+    FROM mention LEFT JOIN hierarchy USING (place_id)
+    WHERE hierarchy.place_id IS NULL
     HAVING count(*) > 0;
 
     RETURN QUERY

@@ -151,6 +151,7 @@ time_window = Table(
     metadata,
     part_of("stream"),
     Column("number", BigInteger, primary_key=True),
+    Column("window_id", Integer, Identity(), nullable=False, unique=True),  # GIS clients need an integer key
     Column("window_start", Instant, nullable=False),
     Column("window_end", Instant, nullable=False),
     Column("post_count", Integer, nullable=False, server_default="0"),

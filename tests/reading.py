@@ -2,7 +2,7 @@
 
 from psycopg import sql
 
-# Everything that the public views say of a stream, but for surrogate ids. A story is named by its first event.
+# Everything that the public views say of a stream, but for ids: a story is named by its first event.
 RESULTS = {
     "posts": "SELECT source, post_id, created_at, text, author, terms, excluded FROM burstmap.posts",
     "mentions": "SELECT source, post_id, start_offset, place_id FROM burstmap.mentions",
@@ -12,10 +12,13 @@ RESULTS = {
     "places": "SELECT window_start, place_id, post_count FROM burstmap.place_activity",
     "events": """
         SELECT
-            method, window_start, rank, score, place_id, place_confidence, keywords, synopsis, synopsis_post_id,
-            post_count, voice_count, first_reported_at,
+            method, window_start, rank, score, place_id, place_confidence, keywords, synopsis,
+            synopsis_post_id, post_count, voice_count, first_reported_at,
             (SELECT (window_start, rank)::text FROM burstmap.events WHERE event_id = e.story_id),
-            ARRAY(SELECT (place_id, role)::text FROM burstmap.event_places WHERE event_id = e.event_id ORDER BY 1)
+            ARRAY(
+                SELECT (place_id, role)::text FROM burstmap.event_places
+                WHERE event_id = e.event_id ORDER BY 1
+            )
         FROM burstmap.events AS e
     """,
     "evidence": """

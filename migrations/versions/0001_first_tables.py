@@ -89,6 +89,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("event_post_event_id_idx"), "event_post", ["event_id"], schema="burstmap_data")
     op.create_table(
+        "gazetteer_part",
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("part", name=op.f("gazetteer_part_pkey")),
+        schema="burstmap_data",
+    )
+    op.create_table(
         "mention",
         sa.Column("stream_id", sa.Integer(), nullable=False),
         sa.Column("post_id", sa.Text(collation="C"), nullable=False),
@@ -129,11 +136,27 @@ def upgrade() -> None:
         sa.Column("path", sa.ARRAY(sa.Integer()), nullable=False),
         sa.Column("geom", Geometry("POINT", 4326, spatial_index=False), nullable=False),
         sa.Column("area", Geometry("MULTIPOLYGON", 4326, spatial_index=False), nullable=True),
+        sa.Column("imported", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.PrimaryKeyConstraint("place_id", name=op.f("place_pkey")),
         schema="burstmap_data",
     )
     op.create_index(
+        op.f("place_area_idx"),
+        "place",
+        ["area"],
+        schema="burstmap_data",
+        postgresql_using="gist",
+        postgresql_where=sa.text("area IS NOT NULL"),
+    )
+    op.create_index(
         op.f("place_geom_idx"), "place", ["geom"], schema="burstmap_data", postgresql_using="gist"
+    )
+    op.create_index(
+        op.f("place_level_idx"),
+        "place",
+        ["level"],
+        schema="burstmap_data",
+        postgresql_where=sa.text("level IN ('country', 'region')"),
     )
     op.create_table(
         "place_count",
@@ -143,6 +166,22 @@ def upgrade() -> None:
         sa.Column("post_count", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("stream_id", "number", "place_id", name=op.f("place_count_pkey")),
         schema="burstmap_data",
+    )
+    op.create_table(
+        "place_name",
+        sa.Column("name", sa.Text(collation="C"), nullable=False),
+        sa.Column("place_id", sa.Integer(), nullable=False),
+        sa.Column("imported", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("weight", sa.REAL(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "place_id", "imported", name=op.f("place_name_pkey")),
+        schema="burstmap_data",
+    )
+    op.create_index(
+        op.f("place_name_place_id_idx"),
+        "place_name",
+        ["place_id"],
+        schema="burstmap_data",
+        postgresql_where=sa.text("imported"),
     )
     op.create_table(
         "post",
@@ -200,6 +239,21 @@ def upgrade() -> None:
         schema="burstmap_data",
     )
     op.create_table(
+        "alias",
+        sa.Column("alias_id", sa.Integer(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("place_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "btrim(name) <> '' AND length(name) <= 200", name="alias_name_has_1_to_200_characters"
+        ),
+        sa.ForeignKeyConstraint(
+            ["place_id"], ["burstmap_data.place.place_id"], name=op.f("alias_place_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("alias_id", name=op.f("alias_pkey")),
+        sa.UniqueConstraint("name", name=op.f("alias_name_key")),
+        schema="burstmap_data",
+    )
+    op.create_table(
         "detector",
         sa.Column("stream_id", sa.Integer(), nullable=False),
         sa.Column("method", sa.Text(), nullable=False),
@@ -252,6 +306,7 @@ def upgrade() -> None:
         "time_window",
         sa.Column("stream_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("window_id", sa.Integer(), sa.Identity(always=False), nullable=False),
         sa.Column("window_start", sa.DateTime(timezone=True), nullable=False),
         sa.Column("window_end", sa.DateTime(timezone=True), nullable=False),
         sa.Column("post_count", sa.Integer(), server_default="0", nullable=False),
@@ -265,5 +320,6 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("stream_id", "number", name=op.f("time_window_pkey")),
+        sa.UniqueConstraint("window_id", name=op.f("time_window_window_id_key")),
         schema="burstmap_data",
     )

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -72,7 +73,11 @@ def start():
     def start(*args):
         command = [sys.executable, "-m", "burstmap", *map(str, args)]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-        started.append(subprocess.Popen(command, text=True, start_new_session=True, **pipes))
+        # Tests that run in a shell's background would hand down an ignored SIGINT.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        started.append(
+            subprocess.Popen(command, text=True, start_new_session=True, preexec_fn=listen, **pipes)
+        )
         return started[-1]
 
     yield start

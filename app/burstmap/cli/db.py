@@ -137,6 +137,14 @@ def revoke(name: Login) -> None:
     say(f"{name} is no longer a reader or a reviewer.")
 
 
+@app.command()
+def distribute() -> None:
+    """Spread the posts over the workers of a Citus cluster, whose coordinator holds this database."""
+    from burstmap.database import cluster
+
+    say(f"The posts are spread over the cluster. Workers: {cluster.distribute()}.")
+
+
 def _embedded_server() -> "Server":
     from burstmap.database.connection import embedded_server, own_server_url
 

@@ -8,7 +8,7 @@ from typing import IO
 
 from psycopg import errors
 
-from burstmap.database import dependants, upgrade
+from burstmap.database import cluster, dependants, upgrade
 from burstmap.database.archive import Archive, dump, for_any_client, is_archive
 from burstmap.database.connection import connect, database_url, installed
 from burstmap.database.session import Connection, configure, open_session
@@ -22,6 +22,7 @@ _CONTAINER = re.compile(r"(SCHEMA|EXTENSION) ")
 _ADMINISTRATORS = re.compile(
     r"(COMMENT|ACL) - (EXTENSION|SCHEMA public) |SCHEMA - public |ACL pg_catalog |BLOB|\S+ - LARGE OBJECT"
     r"|(TABLE DATA|ACL) \S+ (TABLE )?(spatial_ref_sys|geometry_columns|geography_columns) "
+    r"|EXTENSION - citus"
 )
 _TABLE = re.compile(r"TABLE (?!DATA |ATTACH |burstmap_data )(\S+) (.+) \S+")
 _ACCESS_ROLE = re.compile(r' TO "?burstmap_(reader|reviewer)(_.*)?;$')
@@ -76,6 +77,7 @@ def restore(source: Path, confirm: Callable[[list[str]], None]) -> None:
             what.startswith("TABLE DATA burstmap_data installed_release ") for what in archive.entries()
         ):
             raise BurstmapError(f"{source} is a PostgreSQL archive, but not of a Burstmap database.")
+        cluster.refuse_restore(conn)
         if losses := _losses(conn, archive):
             confirm(losses)
     with upgrade.transaction(url) as (conn, _), progress("Restoring"):

@@ -22,11 +22,14 @@ def replaced(conn: Connection) -> Iterator[None]:
     dependants.drop(conn, before.drops)
     yield
     earlier = [oid for (oid,) in conn.execute("SELECT objid FROM catalogued")]
+    # On a Citus cluster, views and functions stay on the coordinator.
+    conn.execute("SET LOCAL citus.enable_ddl_propagation = off")
     for file in logic_files():
         _apply(conn, file)
     conn.execute("DELETE FROM burstmap_data.installed_object")
     conn.execute(dependants.query("record"), {"earlier": earlier})
     dependants.put_back(conn, before)
+    conn.execute("SET LOCAL citus.enable_ddl_propagation TO DEFAULT")
 
 
 def _apply(conn: Connection, file: Path) -> None:

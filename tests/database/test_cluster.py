@@ -1,0 +1,299 @@
+"""On a Citus cluster, everything works as on one server.
+
+BURSTMAP_TEST_CITUS_URL names a superuser's connection to a coordinator with two workers or more, whose nodes
+trust each other's logins. The tests make databases and roles of their own there.
+"""
+
+import os
+import secrets
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from burstmap import streams
+from burstmap.database.connection import connect
+from burstmap.demo import POSTS
+from burstmap.detection import runner
+from burstmap.following.notices import NoticeSieve
+from burstmap.loading import files
+from burstmap.post import Deletion, Records
+from tests import invented
+from tests.reading import column, results
+
+CITUS_URL = os.environ.get("BURSTMAP_TEST_CITUS_URL")
+SHARDED = ["event_post", "mention", "post"]
+METHODS = ["paper", "stories"]
+
+
+def execute(url, *statements):
+    with psycopg.connect(url, autocommit=True) as conn:
+        return [conn.execute(statement) for statement in statements][-1]
+
+
+@contextmanager
+def cluster_database():
+    """The URL of an empty database on every node, for an owner who is no superuser."""
+    if not CITUS_URL:
+        pytest.skip("needs a Citus cluster in BURSTMAP_TEST_CITUS_URL")
+    name = f"test_{secrets.token_hex(4)}"
+    listed = "SELECT nodename, nodeport FROM pg_dist_node WHERE noderole = 'primary' ORDER BY groupid"
+    nodes = execute(CITUS_URL, listed).fetchall()
+    urls = [make_conninfo(CITUS_URL, host=host, port=port) for host, port in nodes]
+    roles = f"{name}_analyst, burstmap_reader_{name}, burstmap_reviewer_{name}, {name}"
+    try:
+        for url in urls:
+            execute(url, f"CREATE DATABASE {name}")
+            execute(make_conninfo(url, dbname=name), "CREATE EXTENSION citus")
+        execute(
+            make_conninfo(CITUS_URL, dbname=name),
+            "SELECT citus_set_coordinator_host('{}', {})".format(*nodes[0]),
+            *(f"SELECT citus_add_node('{host}', {port})" for host, port in nodes[1:]),
+            "CREATE EXTENSION postgis",
+            "CREATE EXTENSION vector",
+            f"CREATE ROLE {name} LOGIN CREATEROLE",
+            f"ALTER DATABASE {name} OWNER TO {name}",
+        )
+        yield make_conninfo(CITUS_URL, dbname=name, user=name)
+    finally:
+        for url in urls:
+            execute(
+                url,
+                "SET citus.enable_ddl_propagation = off",
+                f"DROP DATABASE IF EXISTS {name} WITH (FORCE)",
+                f"DROP ROLE IF EXISTS {roles}",
+            )
+
+
+class Database:
+    def __init__(self, url, cli):
+        self.url, self._cli = url, cli
+
+    @contextmanager
+    def chosen(self):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("BURSTMAP_DATABASE_URL", self.url)
+            yield
+
+    def attempt(self, *args, **more):
+        with self.chosen():
+            return self._cli(*args, **more)
+
+    def __call__(self, *args, **more):
+        done = self.attempt(*args, **more)
+        assert done.exit_code == 0, (args, done.stderr)
+        return done.stdout
+
+    def connect(self):
+        with self.chosen():
+            return connect()
+
+    def results(self, stream="default"):
+        with self.connect() as conn:
+            return results(conn, stream)
+
+
+@pytest.fixture(scope="module")
+def twins(new_database, cli):
+    """One server and a cluster with the same posts. The cluster was distributed with half of them."""
+    lines = POSTS.read_text().splitlines(keepends=True)
+    with cluster_database() as url, new_database():
+        single, cluster = Database(os.environ["BURSTMAP_DATABASE_URL"], cli), Database(url, cli)
+        for part in lines[: len(lines) // 2], lines:
+            for database in single, cluster:
+                database("load", "-", "--history", 3, "--jobs", 1, input="".join(part))
+                for method in METHODS:
+                    database("detect", "--method", method, "--jobs", 1)
+            cluster("db", "distribute")
+        yield single, cluster
+
+
+@pytest.fixture
+def cluster(twins):
+    return twins[1]
+
+
+@pytest.fixture
+def both(twins):
+    """Runs a command on each, and demands the same output and the same stored results."""
+
+    def both(*args, compare="default", **more):
+        single, cluster = twins
+        output = single(*args, **more)
+        assert cluster(*args, **more) == output
+        if compare:
+            assert cluster.results(compare) == single.results(compare)
+            cluster("db", "check")
+        return output
+
+    return both
+
+
+def test_one_server_says_what_distribute_needs(db, cli):
+    refused = cli("db", "distribute")
+    assert refused.exit_code == 1
+    assert "has no Citus" in refused.stderr
+
+
+def test_the_events_are_those_of_one_server(twins):
+    single, cluster = (database.results() for database in twins)
+    assert {event[0] for event in single["events"]} == set(METHODS)
+    assert cluster == single
+
+
+def test_a_post_and_what_hangs_on_it_lie_on_one_shard(cluster):
+    with cluster.connect() as conn:
+        query = """
+            SELECT
+                array_agg(table_name::text ORDER BY table_name::text), citus_table_type, distribution_column
+            FROM citus_tables GROUP BY colocation_id, 2, 3 ORDER BY 2
+        """
+        assert conn.execute(query).fetchall() == [
+            (SHARDED, "distributed", "post_id"),
+            (["hierarchy_copy"], "reference", "<none>"),
+        ]
+        query = """
+            SELECT sum(result::integer) FROM run_command_on_placements('post', 'SELECT count(*) FROM %s')
+            GROUP BY nodename, nodeport
+        """
+        held = column(conn, query)
+        assert len(held) >= 2
+        assert min(held) > 0
+        assert [sum(held)] == column(conn, "SELECT count(*) FROM burstmap.posts")
+        assert column(conn, "SELECT pg_relation_size('post')") == [0]
+
+
+@pytest.mark.parametrize("tally", ["tally_posts", "tally_terms", "tally_places"])
+def test_the_shards_do_the_counting(cluster, tally):
+    with cluster.connect() as conn:
+        sent = []
+        conn.add_notice_handler(lambda notice: sent.append(notice.message_primary))
+        conn.execute("SET citus.log_remote_commands = on")
+        assert conn.execute(f"SELECT * FROM {tally}(1, '-infinity', 'infinity')").fetchall()
+        queries = [command for command in sent if "burstmap_data." in command]
+        assert [len(queries)] == column(conn, "SELECT max(shard_count) FROM citus_tables")
+        assert all("count(*)" in query for query in queries)
+
+
+def test_a_reader_sees_every_public_view_as_on_one_server(twins):
+    single, cluster = twins
+    with single.connect() as one, cluster.connect() as many:
+        analyst = f"{many.info.dbname}_analyst"
+        cluster("db", "grant", analyst)
+        views = column(one, "SELECT viewname FROM pg_views WHERE schemaname = 'burstmap'")
+        with psycopg.connect(cluster.url, user=analyst, autocommit=True, options="-c TimeZone=UTC") as reader:
+            for view in views:
+                query = f"SELECT count(*), sum(hashtext(v::text)) FROM burstmap.{view} AS v"
+                assert reader.execute(query).fetchall() == one.execute(query).fetchall(), view
+            for statement in "DELETE FROM burstmap_data.post", "SELECT burstmap_data.drop_stream(1)":
+                with pytest.raises(psycopg.Error, match=r"permission denied|does not exist"):
+                    reader.execute(statement)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["streams"],
+        ["events", "--method", "paper", "--near", "Passau", "--format", "geojson"],
+        ["events", "--method", "stories", "--within", "Austria", "--format", "csv"],
+        ["show", 1],
+        ["gazetteer", "search", "Paris"],
+        ["sql", "SELECT name FROM burstmap.mentions JOIN burstmap.places USING (place_id) ORDER BY 1"],
+        ["sql", "SELECT text FROM burstmap.event_posts NATURAL JOIN burstmap.posts ORDER BY 1"],
+        ["search", "river flood"],
+        ["sql", "SELECT * FROM burstmap.similar_events((SELECT min(story_id) FROM burstmap.stories))"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_commands_that_read(both, command):
+    assert both(*command, compare=None)
+
+
+@pytest.mark.parametrize(("command", "name"), [("export", "a.gpkg"), ("map", "a.html"), ("qgis", "a.qgz")])
+def test_commands_that_write_files(cluster, tmp_path, command, name):
+    cluster(command, tmp_path / name, "--method", "stories")
+    assert (tmp_path / name).stat().st_size
+
+
+def test_reviews(twins, both):
+    for database in twins:
+        with database.connect() as conn:
+            conn.execute("UPDATE burstmap.reviews SET dismissed = true WHERE event_id = 1")
+            conn.execute("UPDATE burstmap.reviews SET corrected_place_id = 2867714 WHERE event_id = 2")
+    both("detect", "--method", "paper", "--level", "city", "--jobs", 1)
+
+
+def test_an_upgrade_keeps_the_shards_and_an_analysts_view(cluster):
+    with cluster.connect() as conn:
+        conn.execute("SET citus.enable_ddl_propagation = off")
+        conn.execute("CREATE VIEW public.authors AS SELECT DISTINCT author FROM burstmap.posts")
+    before = cluster.results(), cluster("sql", "SELECT * FROM public.authors ORDER BY 1")
+    cluster("db", "upgrade")
+    assert (cluster.results(), cluster("sql", "SELECT * FROM public.authors ORDER BY 1")) == before
+
+
+def test_a_backup_restores_on_one_server_and_not_over_the_shards(cluster, databases, cli, tmp_path):
+    cluster("db", "backup", tmp_path / "a.dump")
+    assert "new database" in cluster.attempt("db", "restore", tmp_path / "a.dump", "--yes").stderr
+    with databases.empty() as url:
+        restored = Database(url, cli)
+        restored("db", "restore", tmp_path / "a.dump")
+        assert restored.results() == cluster.results()
+
+
+def test_a_stream_from_first_load_to_drop(twins, both, tmp_path, monkeypatch):
+    def step(*args, **more):
+        both(*args, "--stream", "life", compare="life", **more)
+
+    records = invented.posts(days=6)
+    records.append(invented.post("tagged", 3.5, "Such rain today", lon=11.575, lat=48.137))
+    step("load", invented.write(tmp_path / "a.jsonl", records), "--history", 2)
+    for method in METHODS:
+        step("detect", "--method", method)
+    fuller = records[40] | {"text": records[40]["text"] + " and in Zorkheim"}
+    step("load", invented.write(tmp_path / "b.jsonl", [fuller, {"id": "x", "text": "no time"}]))
+    step("worker", "--once")
+
+    (tmp_path / "own.csv").write_text("name,lon,lat\nZorkheim,11.0,48.5\n")
+    both("gazetteer", "import", tmp_path / "own.csv", compare=None)
+    monkeypatch.setattr(runner, "LARGE_TASKS", 0)
+    step("detect", "--method", "paper", "--window", "12h", "--stopword", "chess", "--jobs", 2)
+    monkeypatch.undo()
+    query = "SELECT name FROM burstmap.place_activity JOIN burstmap.places USING (place_id) WHERE imported"
+    assert "Zorkheim" in both("sql", query, compare=None)
+
+    step("detect", "--speed", 0)
+    step("roles", "classify")
+    step("forget", "--author", "account45", "--post", "p50")
+    step("prune", "--before", "2023-05-05", "--yes")
+    step("forget", *(f"--author=account{n}" for n in range(30, 60)))
+    both("streams", "drop", "life", "--yes", compare="life")
+
+
+def test_follow(both):
+    text = invented.lines(invented.posts(days=3))
+    both("follow", "-", "--stream", "live", "--method", "paper", "--history", 1, input=text, compare="live")
+
+
+def test_a_networks_notices_are_sifted(cluster):
+    notice = Deletion("bluesky", author="did:plc:ann")
+    post = invented.post("at://did:plc:ann/app.bsky.feed.post/1", 0, "Rain")
+    cluster("load", "-", "--stream", "sifted", input=invented.lines([post]))
+    with cluster.connect() as conn:
+        heard = Records("feed", deletions=[notice, Deletion("bluesky", author="did:plc:bob")])
+        assert NoticeSieve().sift(conn, streams.named(conn, "sifted").stream_id, heard).deletions == [notice]
+    cluster("forget", "--author", notice.author, "--stream", "sifted")
+    assert cluster.results("sifted")["posts"] == []
+
+
+def test_a_database_that_is_distributed_while_empty(db, cli, tmp_path, monkeypatch):
+    days = invented.write_by_day(tmp_path, invented.posts())
+    command = ["run", *days, "--method", "stories", "--history", 2]
+    with cluster_database() as url:
+        cli(*command)
+        cluster = Database(url, cli)
+        cluster("db", "distribute")
+        monkeypatch.setattr(files, "LARGE_BYTES", 0)
+        cluster(*command, "--jobs", 2)
+        assert cluster.results() == results(db)
