@@ -5,7 +5,8 @@ CREATE VIEW burstmap.place_areas AS
 SELECT place_id, name, level, kind, country_code, region_code, area AS geom
 FROM place
 WHERE area IS NOT NULL;
-COMMENT ON VIEW burstmap.place_areas IS 'The gazetteer''s polygons, which make a base map. From Natural Earth.';
+COMMENT ON VIEW burstmap.place_areas IS
+'The gazetteer''s polygons, which make a base map. From Natural Earth.';
 COMMENT ON COLUMN burstmap.place_areas.place_id IS 'The place.';
 COMMENT ON COLUMN burstmap.place_areas.name IS 'Its name.';
 COMMENT ON COLUMN burstmap.place_areas.level IS 'country, region, city or other.';
@@ -26,7 +27,8 @@ BEGIN
 
     WITH unlike AS MATERIALIZED (
         SELECT DISTINCT ON (text COLLATE "C")
-            created_at, author, url, text, post_id, source, source <> best_source OR post_id <> best_id AS supporting
+            created_at, author, url, text, post_id, source,
+            source <> best_source OR post_id <> best_id AS supporting
         FROM event_post INNER JOIN post USING (stream_id, post_id, source)
         WHERE event_id = of_event
         ORDER BY text COLLATE "C", supporting, created_at, post_id, source
@@ -92,19 +94,22 @@ WHERE origin.place_id <> all(site.path) AND site.place_id <> all(origin.path)
 CREATE VIEW burstmap.event_flows AS
 SELECT
     e.event_id, e.stream, e.method, e.rank, e.score, e.place_name, e.synopsis, flow.origins,
-    e.window_start_utc, e.window_end_utc, flow.geom::geometry (MULTILINESTRING, 4326) AS geom
+    e.window_start_utc, e.window_end_utc,
+    ST_CollectionExtract(flow.arcs, 2)::geometry (MULTILINESTRING, 4326) AS geom
 FROM burstmap.events AS e
 CROSS JOIN LATERAL (
     SELECT
         array_agg(o.name ORDER BY o.support DESC, o.place_id ASC) AS origins,
-        ST_CollectionExtract(ST_Collect(arc(o.geom, e.geom) ORDER BY o.support DESC, o.place_id ASC), 2) AS geom
+        ST_Collect(arc(o.geom, e.geom) ORDER BY o.support DESC, o.place_id ASC) AS arcs
     FROM event_origin AS o
     WHERE o.event_id = e.event_id
     HAVING count(*) > 0
 ) AS flow;
-COMMENT ON VIEW burstmap.event_flows IS 'Lines to each event from its secondary places: who acted, who helped.';
+COMMENT ON VIEW burstmap.event_flows IS
+'Lines to each event from its secondary places: who acted, who helped.';
 COMMENT ON COLUMN burstmap.event_flows.origins IS 'The secondary places'' names, the best supported first.';
-COMMENT ON COLUMN burstmap.event_flows.geom IS 'An arc from each, the short way round, cut at the antimeridian.';
+COMMENT ON COLUMN burstmap.event_flows.geom IS
+'An arc from each, the short way round, cut at the antimeridian.';
 
 CREATE VIEW burstmap.story_steps AS
 SELECT
@@ -122,15 +127,10 @@ CROSS JOIN LATERAL (
 INNER JOIN place AS earlier ON previous.place_id = earlier.place_id
 WHERE earlier.place_id <> all(site.path) AND site.place_id <> all(earlier.path)
     AND NOT ST_Equals(earlier.geom, site.geom);
-COMMENT ON VIEW burstmap.story_steps IS 'How stories move: a line to each event from where its story last was.';
+COMMENT ON VIEW burstmap.story_steps IS
+'How stories move: a line to each event from where its story last was.';
 COMMENT ON COLUMN burstmap.story_steps.previous_place_name IS 'The place of the story''s previous event.';
 COMMENT ON COLUMN burstmap.story_steps.geom IS 'An arc from there, cut at the antimeridian.';
-
-CREATE VIEW keyed_window AS
-SELECT
-    stream_id, number, window_start, window_end,
-    row_number() OVER (ORDER BY window_start, stream_id) AS window_id
-FROM time_window;
 
 -- The key is a window's id and a place's position among those of its level, in one integer.
 CREATE VIEW area_activity AS
@@ -144,20 +144,22 @@ WITH unit AS (
 )
 
 SELECT
-    ((w.window_id * unit.units + unit.ordinal) % 2147483647)::integer AS activity_id,
-    s.name AS stream, unit.level, p.place_id, p.name AS place_name, p.country_code, p.region_code, c.post_count,
+    ((w.window_id::bigint * unit.units + unit.ordinal) % 2147483647)::integer AS activity_id,
+    s.name AS stream, unit.level, p.place_id, p.name AS place_name, p.country_code, p.region_code,
+    c.post_count,
     w.window_start AT TIME ZONE 'UTC' AS window_start_utc,
     w.window_end AT TIME ZONE 'UTC' AS window_end_utc,
     p.area AS geom
 FROM place_count AS c
-INNER JOIN keyed_window AS w ON c.stream_id = w.stream_id AND c.number = w.number
+INNER JOIN time_window AS w ON c.stream_id = w.stream_id AND c.number = w.number
 INNER JOIN stream AS s ON c.stream_id = s.stream_id
 INNER JOIN unit ON c.place_id = unit.place_id
 INNER JOIN place AS p ON c.place_id = p.place_id;
 
 CREATE VIEW burstmap.country_activity AS
 SELECT
-    activity_id, stream, place_id, place_name, country_code, post_count, window_start_utc, window_end_utc, geom
+    activity_id, stream, place_id, place_name, country_code, post_count,
+    window_start_utc, window_end_utc, geom
 FROM area_activity
 WHERE level = 'country';
 COMMENT ON VIEW burstmap.country_activity IS 'place_activity for countries, with their polygons.';
@@ -177,7 +179,7 @@ DECLARE
 BEGIN
     FOREACH layer IN ARRAY ARRAY['country_activity', 'region_activity'] LOOP
         EXECUTE format($comments$
-            COMMENT ON COLUMN burstmap.%1$I.activity_id IS 'A key for GIS clients, made of the window and the place.';
+            COMMENT ON COLUMN burstmap.%1$I.activity_id IS 'A key made of the window and the place.';
             COMMENT ON COLUMN burstmap.%1$I.place_id IS 'The place.';
             COMMENT ON COLUMN burstmap.%1$I.post_count IS 'The window''s posts about it or a place in it.';
             COMMENT ON COLUMN burstmap.%1$I.geom IS 'Its outline.';
@@ -186,12 +188,16 @@ BEGIN
 
     -- The other columns mean what they mean in burstmap.events.
     FOR field IN
-        SELECT own.attrelid::regclass AS layer, own.attname, col_description(model.attrelid, model.attnum) AS meaning
+        SELECT
+            own.attrelid::regclass AS layer, own.attname,
+            col_description(model.attrelid, model.attnum) AS meaning
         FROM unnest(ARRAY[
-            'event_markers', 'event_areas', 'event_flows', 'story_steps', 'country_activity', 'region_activity'
+            'event_markers', 'event_areas', 'event_flows', 'story_steps',
+            'country_activity', 'region_activity'
         ]) AS name
         INNER JOIN pg_attribute AS own ON own.attrelid = format('burstmap.%I', name)::regclass
-        INNER JOIN pg_attribute AS model ON model.attrelid = 'burstmap.events'::regclass AND model.attname = own.attname
+        INNER JOIN pg_attribute AS model
+            ON model.attrelid = 'burstmap.events'::regclass AND model.attname = own.attname
         WHERE col_description(own.attrelid, own.attnum) IS NULL
     LOOP
         EXECUTE format('COMMENT ON COLUMN %s.%I IS %L', field.layer, field.attname, field.meaning);

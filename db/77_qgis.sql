@@ -28,8 +28,10 @@ LANGUAGE sql STABLE AS $$
     ) AS e
     CROSS JOIN LATERAL (
         SELECT
-            percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count) FILTER (WHERE p.level = 'country') AS country,
-            percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count) FILTER (WHERE p.level = 'region') AS region
+            percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count)
+                FILTER (WHERE p.level = 'country') AS country,
+            percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count)
+                FILTER (WHERE p.level = 'region') AS region
         FROM place_count AS c
         INNER JOIN place AS p ON c.place_id = p.place_id
         WHERE c.stream_id = s.stream_id
@@ -72,7 +74,8 @@ BEGIN
         AND description = label || md5(styleqml::text) AND styleqml::text <> qml::text;
 
     INSERT INTO public.layer_styles (
-        f_table_catalog, f_table_schema, f_table_name, f_geometry_column, stylename, styleqml, useasdefault, description
+        f_table_catalog, f_table_schema, f_table_name, f_geometry_column,
+        stylename, styleqml, useasdefault, description
     )
     SELECT
         current_database(), 'burstmap', view_name, 'geom', 'Burstmap', qml,

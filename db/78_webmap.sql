@@ -30,7 +30,8 @@ LANGUAGE sql STABLE AS $$
         'names', array(
             SELECT json_build_array(name, level, population, lon_lat(geom)) FROM place
             WHERE level = 'country' AND population > 0
-                OR level = 'city' AND population >= CASE WHEN country_code = any(detailed) THEN 100000 ELSE 500000 END
+                OR level = 'city'
+                    AND population >= CASE WHEN country_code = any(detailed) THEN 100000 ELSE 500000 END
             ORDER BY level DESC, population DESC, place_id
         )
     )
@@ -55,7 +56,10 @@ LANGUAGE sql STABLE AS $$
             'count', e.post_count,
             'posts', leading_posts(e.event_id, posts_each),
             'origins', (
-                SELECT json_agg(json_build_object('place', o.name, 'point', lon_lat(o.geom)) ORDER BY o.support DESC, o.place_id)
+                SELECT json_agg(
+                    json_build_object('place', o.name, 'point', lon_lat(o.geom))
+                    ORDER BY o.support DESC, o.place_id
+                )
                 FROM event_origin AS o
                 WHERE o.event_id = e.event_id
             )
@@ -73,7 +77,8 @@ LANGUAGE sql STABLE AS $$
         SELECT w.stream_id, w.number, lead(w.number) OVER (ORDER BY w.number) AS following
         FROM time_window AS w
         WHERE (w.stream_id, w.window_start) IN (
-            SELECT stream_id, window_start FROM unnest(event_ids) AS wanted (event_id) INNER JOIN event USING (event_id)
+            SELECT stream_id, window_start
+            FROM unnest(event_ids) AS wanted (event_id) INNER JOIN event USING (event_id)
         )
     )
     SELECT json_agg(ARRAY[extract(epoch FROM since), extract(epoch FROM until)]::bigint[] ORDER BY n)

@@ -30,6 +30,8 @@ _DATA = """
 
 
 def write_map(conn: Connection, filters: Filters, target: Path) -> None:
+    if target.suffix.lower() not in (".html", ".htm"):  # also keeps a file of posts from being overwritten
+        raise BurstmapError(f"The map is a web page, so its name must end in .html: {target}")
     selection = select(conn, filters)
     # One snapshot, so that a detection meanwhile cannot part the events from their windows.
     with replacing(target) as draft, conn.transaction():

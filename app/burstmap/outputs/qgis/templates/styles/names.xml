@@ -6,8 +6,10 @@
 {% for least, most, farthest in towns %}
 {% set _ = rules.append(("Towns of {:,} or more".format(least), "level = 'city' AND population >= %d AND population < %d" % (least, most), farthest)) %}
 {% endfor %}
-{% call p.renderer(rules) %}
+{# QGIS labels only what it draws, so countries get an invisible symbol. #}
+{% call p.renderer(rules + [("Countries", "level = 'country'", countries[0][2])]) %}
   {% for _ in rules %}{{ p.marker(loop.index0, "130,132,136", p.WHITE, 0.1, 0.9) }}{% endfor %}
+  {{ p.marker(rules | length, "0,0,0,0", "0,0,0,0", 0, 0.1) }}
 {% endcall %}
 <labeling type="rule-based">
   <rules key="root">

@@ -1,0 +1,87 @@
+"""The web map with 20,000 events against the demo's few dozen: python -m tests.benchmarks.map_speed"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from burstmap import pipeline
+from burstmap.database.connection import connect
+from burstmap.demo import POSTS, STREAM
+from burstmap.outputs.selection import Filters
+from burstmap.outputs.webmap.page import write_map
+from burstmap.server.embedded import Server
+from burstmap.vocabulary import Method
+from tests.outputs.programs import chromium, settle
+
+# Fills the stream up to 20,000 events: copies with their posts, each in another town, in the same 18 windows.
+MULTIPLY = """
+    CREATE TEMP TABLE twin AS
+    SELECT nextval(pg_get_serial_sequence('event', 'event_id')) AS event_id, place_id, geom,
+        ids[1 + place_id % cardinality(ids)] AS original
+    FROM (SELECT array_agg(event_id) AS ids FROM event) AS e,
+        LATERAL (
+            SELECT * FROM place WHERE level = 'city' ORDER BY population DESC LIMIT 20000 - cardinality(ids)
+        ) AS town;
+    INSERT INTO event
+    SELECT copy.* FROM twin JOIN event AS e ON e.event_id = twin.original,
+        jsonb_populate_record(e, jsonb_build_object(
+            'event_id', twin.event_id, 'story_id', twin.event_id, 'place_id', twin.place_id,
+            'geom', twin.geom::text, 'score', e.score * random() ^ 4
+        )) AS copy;
+    INSERT INTO event_post (stream_id, post_id, source, event_id)
+    SELECT stream_id, post_id, source, twin.event_id FROM twin JOIN event_post AS p ON p.event_id = twin.original;
+    ANALYZE event, event_post;
+"""
+
+
+def measure(conn, browser, file):
+    """Seconds to write the page; then CPU seconds of the page's thread to open it, and for a slider step."""
+    began = time.perf_counter()
+    write_map(conn, Filters(STREAM), file)
+    written = time.perf_counter() - began
+    page = browser.new_page()
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy():
+        settle(page)
+        return next(
+            m["value"]
+            for m in session.send("Performance.getMetrics")["metrics"]
+            if m["name"] == "TaskDuration"
+        )
+
+    page.goto(file.as_uri())
+    opened = busy()
+    for _ in range(10):
+        page.locator("#slider").press("ArrowRight")
+        stepped = busy()
+    page.close()
+    return {
+        "MB": file.stat().st_size / 1e6,
+        "write": written,
+        "open": opened,
+        "step": (stepped - opened) / 10,
+    }
+
+
+def main(folder):
+    pipeline.run(pipeline.Job(STREAM, files=[POSTS], method=Method.STORIES))
+    with connect() as conn, chromium() as browser:
+        few = measure(conn, browser, folder / "few.html")
+        conn.execute(MULTIPLY)
+        many = measure(conn, browser, folder / "many.html")
+    print(f"{'':8}{'demo':>8}{'20,000':>8}{'ratio':>8}")
+    for name in few:
+        print(f"{name:8}{few[name]:8.2f}{many[name]:8.2f}{many[name] / few[name]:8.1f}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as scratch:
+        os.environ.pop("BURSTMAP_DATABASE_URL", None)
+        os.environ["BURSTMAP_HOME"] = home
+        try:
+            main(Path(scratch))
+        finally:
+            Server(Path(home)).stop()

@@ -1,0 +1,35 @@
+"""Remakes docs/images from the demo, in a database of its own: python -m tests.demo.pictures"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from burstmap.demo import tour
+from burstmap.server.embedded import Server
+from burstmap.vocabulary import Method
+from tests.outputs.programs import ask_qgis, chromium, settle
+
+IMAGES = Path(__file__).parents[2] / "docs/images"
+
+
+def draw(web_map, project):
+    IMAGES.mkdir(exist_ok=True)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1360, "height": 720})
+        page.goto(web_map.as_uri())
+        page.locator("#list button", has_text="Fiji").filter(has_text="17 Mar").first.click()
+        page.wait_for_function("!chart.map.getView().getAnimating()")
+        settle(page)
+        page.screenshot(path=IMAGES / "map.png")
+    view = ("render", str(IMAGES / "qgis.png"), "2024-03-18T12:00:00Z", (1360, 640), (3, 44.8, 27, 53))
+    ask_qgis(project, {"picture": view})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("BURSTMAP_DATABASE_URL", None)
+        os.environ["BURSTMAP_HOME"] = home
+        try:
+            draw(*tour.run(Path(folder), Method.STORIES))
+        finally:
+            Server(Path(home)).stop()

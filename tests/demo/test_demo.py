@@ -1,0 +1,26 @@
+from burstmap.database.queries import scalar
+from burstmap.demo import POSTS
+from tests.demo import chatter
+
+
+def test_the_demo_prints_events_and_ends_by_saying_where_the_maps_are(db, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = cli("demo")
+    assert result.exit_code == 0
+    assert "Padang" in result.stdout
+    assert "made up" in result.stderr
+    for line, name in zip(result.stderr.splitlines()[-2:], ["map.html", "burstmap.qgz"], strict=True):
+        assert line.endswith(str(tmp_path / "burstmap-demo" / name))
+        assert (tmp_path / "burstmap-demo" / name).stat().st_size > 1000
+    assert scalar(db, "SELECT count(*) FROM burstmap.rejects") == 0
+
+
+def test_a_folder_that_cannot_be_made_is_refused_at_once(cli, tmp_path):
+    (tmp_path / "taken").touch()
+    result = cli("demo", tmp_path / "taken")
+    assert result.exit_code == 1
+    assert result.stderr.splitlines()[-1].startswith("Error: Cannot make the folder")
+
+
+def test_the_chatter_is_what_its_generator_makes():
+    assert POSTS.read_text("utf-8") == chatter.stream()

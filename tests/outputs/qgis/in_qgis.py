@@ -1,0 +1,127 @@
+"""Runs in QGIS's own Python. Opens a project, answers the questions on standard input, and prints JSON."""
+
+import json
+import os
+import sys
+
+from qgis import core, gui
+from qgis.PyQt.QtCore import QDateTime, QSize, Qt
+from qgis.PyQt.QtGui import QColor
+
+application = core.QgsApplication([], True)
+core.QgsSettings().setValue("fonts/downloadMissingFonts", False)
+application.initQgis()
+gui.QgsGui.editorWidgetRegistry().initEditors()
+project = core.QgsProject.instance()
+canvas = gui.QgsMapCanvas()
+canvas.setObjectName("theMapCanvas")
+canvas.freeze()
+controller = gui.QgsTemporalControllerWidget()
+slider = controller.temporalController()
+
+
+def layer(title):
+    return project.mapLayersByName(title)[0]
+
+
+def move_slider(instant):
+    slider.setCurrentFrameNumber(0)
+    while not frame().contains(QDateTime.fromString(instant, Qt.DateFormat.ISODate)):
+        assert slider.currentFrameNumber() + 1 < slider.totalFrameCount(), f"no frame holds {instant}"
+        slider.next()
+
+
+def frame():
+    return slider.dateTimeRangeForFrameNumber(slider.currentFrameNumber())
+
+
+def layers():
+    return {each.name(): each.isValid() and each.featureCount() for each in project.mapLayers().values()}
+
+
+def frames():
+    return {"animated": slider.navigationMode() == 1, "count": slider.totalFrameCount()}
+
+
+def shown(title, instant):
+    """The keys of the features that pass the slider at an instant."""
+    move_slider(instant)
+    context = core.QgsVectorLayerTemporalContext()
+    context.setLayer(layer(title))
+    condition = layer(title).temporalProperties().createFilterString(context, frame())
+    return sorted(feature[0] for feature in layer(title).getFeatures(condition))
+
+
+def render(path, instant, size=(1300, 640), box=None):
+    """Draw what the project shows at an instant. `marked` counts pixels in the events' colours."""
+    move_slider(instant)
+    settings = core.QgsMapSettings(canvas.mapSettings())
+    settings.setDestinationCrs(project.crs())
+    settings.setLayers(project.layerTreeRoot().checkedLayers())
+    settings.setOutputSize(QSize(*size))
+    settings.setOutputDpi(96)
+    settings.setFlag(core.Qgis.MapSettingsFlag.Antialiasing)
+    settings.setBackgroundColor(project.backgroundColor())
+    if box:
+        degrees = core.QgsCoordinateReferenceSystem("EPSG:4326")
+        to_map = core.QgsCoordinateTransform(degrees, project.crs(), project)
+        settings.setExtent(to_map.transformBoundingBox(core.QgsRectangle(*box)))
+    settings.setIsTemporal(True)
+    settings.setTemporalRange(frame())
+    context = project.createExpressionContext()
+    context.appendScope(core.QgsExpressionContextUtils.mapSettingsScope(settings))
+    settings.setExpressionContext(context)
+    job = core.QgsMapRendererSequentialJob(settings)
+    job.start()
+    job.waitForFinished()
+    image = job.renderedImage()
+    image.save(path)
+    pixels = (QColor(image.pixel(x, y)) for x in range(0, size[0], 2) for y in range(0, size[1], 2))
+    return {
+        "errors": [error.message for error in job.errors()],
+        "labels": [label.labelText for label in job.takeLabelingResults().allLabels()],
+        "marked": sum(pixel.red() > pixel.green() + 30 and pixel.green() < 130 for pixel in pixels),
+    }
+
+
+def tips(key):
+    """Each layer's map tip for the feature with this key."""
+    found = {}
+    for each in project.mapLayers().values():
+        for feature in each.getFeatures(f'"{each.fields()[0].name()}" = {key}'):
+            context = each.createExpressionContext()
+            context.setFeature(feature)
+            found[each.name()] = core.QgsExpression.replaceExpressionText(each.mapTipTemplate(), context)
+    return found
+
+
+def review(event_id, values):
+    """Fill in the form of the Reviews layer and save. Returns the fields that it offers."""
+    reviews = layer("Reviews")
+    assert reviews.startEditing()
+    form = gui.QgsAttributeForm(reviews, next(reviews.getFeatures(f"event_id = {event_id}")))
+    for field, value in values.items():
+        form.changeAttribute(field, value)
+    for _ in range(50):  # the place picker looks its value up in the background
+        application.thread().msleep(10)
+        application.processEvents()
+    assert form.save()
+    assert reviews.commitChanges(), reviews.commitErrors()
+    fields = [field.name() for field in reviews.editFormConfig().tabs()]
+    return {field: reviews.editorWidgetSetup(reviews.fields().indexOf(field)).type() for field in fields}
+
+
+def add_by_hand(view, key):
+    """Add a view as the Data Source Manager does. Returns its legend, or None if it is not valid."""
+    uri = core.QgsDataSourceUri(core.QgsDataSourceUri(layer("Events").source()).connectionInfo())
+    uri.setDataSource("burstmap", view, "geom", "", key)
+    added = core.QgsVectorLayer(uri.uri(), view, "postgres")
+    return [item.label() for item in added.renderer().legendSymbolItems()] if added.isValid() else None
+
+
+assert project.read(sys.argv[1]), project.error()
+answers = {
+    name: globals()[function](*arguments) for name, (function, *arguments) in json.load(sys.stdin).items()
+}
+print(json.dumps(answers), flush=True)
+os._exit(0)  # PyQGIS can crash as it takes its objects apart
