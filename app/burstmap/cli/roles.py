@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from burstmap.bert.checkpoint import MINILM
+from burstmap.cli.options import StreamName
 from burstmap.progress import say
 from burstmap.roles.model import DEFAULT_SPEED, WindowStyle
 
@@ -66,3 +67,15 @@ def evaluate(
 
     examples = read_examples(file)
     print(json.dumps(evaluation.evaluate(Classifier(model, speed), examples)._asdict()))
+
+
+@app.command()
+def classify(stream: StreamName = "default") -> None:
+    """Give every stored mention its role. Detection judges only those that it needs; no event changes."""
+    from burstmap import streams
+    from burstmap.database.connection import connect
+    from burstmap.detection.stories.judging import classify_stream
+
+    with connect() as conn:
+        count = classify_stream(conn, streams.named(conn, stream))
+    say(f"Classified {count:,} mentions.")
