@@ -36,7 +36,7 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT
-        t.term, e.expected, sqrt(ln(1 + (volume.posts + volume.past) / (t.count + t.total))),
+        t.term, e.expected, ln(1 + (volume.posts + volume.past) / (t.count + t.total)),
         t.windows_present / greatest(t.windows, 1)::double precision,
         s.surprise, t.count > 1 AND s.surprise > 0.5
     FROM term_history AS t

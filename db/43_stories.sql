@@ -1,9 +1,106 @@
--- Stories: each event continues the earlier event that it is most like, or opens a story.
+-- Stories. In one pass through time, each event joins the story that it is most like, or opens one.
+-- Distances are exact, so the links do not depend on the order in which the index was built.
 
+CREATE VIEW linkable_event AS
+SELECT
+    e.event_id, e.stream_id, e.story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
+    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding
+FROM event AS e
+CROSS JOIN LATERAL (SELECT place.path FROM place WHERE place.place_id = e.detected_place_id LIMIT 1) AS p
+CROSS JOIN LATERAL (
+    SELECT event_embedding.embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
+) AS v
+WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
+
+-- For each event of a window, in order of rank: the story that it continues, or the event above it in the
+-- same window whose story it shares, or neither.
+--
+-- A story is what its events of the last two weeks have in common, so one stray event cannot lead it off.
+-- Likeness is the cosine with their mean, and then:
+--   + 0.1 for each keyword that they share, up to three;
+--   + 0.1 for the same region, and - 0.2 for another region or country;
+--   - 0.01 for each day since the story's last event.
+CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
+RETURNS TABLE (event_id integer, story_id integer, sibling_id integer) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    WITH fresh AS MATERIALIZED (
+        SELECT * FROM linkable_event AS e
+        WHERE e.stream_id = s.stream_id AND e.first_reported_at >= since AND e.first_reported_at < until
+    ), member AS MATERIALIZED (
+        (
+            SELECT e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight, e.country, e.region, e.embedding
+            FROM linkable_event AS e
+            WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
+                AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
+            ORDER BY e.first_reported_at DESC, e.detected_rank
+            LIMIT 3000
+        )
+        UNION ALL
+        SELECT -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight, f.country, f.region, f.embedding
+        FROM fresh AS f
+    ), story AS MATERIALIZED (
+        SELECT
+            key, above, max(window_start) AS last_seen, sum(weight) AS weight,
+            l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning
+        FROM member
+        GROUP BY key, above
+    ), near AS MATERIALIZED (
+        SELECT f.event_id, f.terms, f.country, f.region, story.key, story.last_seen, story.weight, -(f.embedding <#> story.meaning) AS cosine
+        FROM fresh AS f
+        JOIN story ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
+    ), likeness AS (
+        SELECT
+            near.event_id, near.key, min(m.window_start) AS first_seen, min(m.detected_rank) AS best_rank,
+            round((
+                near.cosine - 0.01 * date_part('epoch', since - near.last_seen) / greatest(86400, date_part('epoch', s.window_length))
+                + 0.1 * least(3, sum(m.weight * CASE WHEN m.terms && near.terms THEN (
+                    SELECT count(*) FROM unnest(m.terms) AS term WHERE term = ANY(near.terms)
+                ) ELSE 0 END) / near.weight)
+                + sum(m.weight * CASE
+                    WHEN m.country <> near.country OR m.region <> near.region THEN -0.2
+                    WHEN m.region = near.region THEN 0.1
+                    ELSE 0
+                END) / near.weight
+            )::numeric, 6) AS likeness
+        FROM near
+        JOIN member AS m USING (key)
+        GROUP BY near.event_id, near.key, near.cosine, near.last_seen, near.weight
+    )
+    SELECT DISTINCT ON (f.detected_rank)
+        f.event_id, CASE WHEN l.key > 0 THEN l.key END, CASE WHEN l.key < 0 THEN -l.key END
+    FROM fresh AS f
+    LEFT JOIN likeness AS l ON l.event_id = f.event_id AND l.likeness >= 0.52
+    ORDER BY f.detected_rank, l.likeness DESC, l.first_seen, l.best_rank;
+END
+$$;
+
+-- Links again from the earliest window that changed. A story's id is that of its first event.
 CREATE FUNCTION link_stories(of_stream integer) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+    s stream;
+    w record;
+    link record;
+    stories jsonb;
 BEGIN
-    PERFORM lock_stream(of_stream);
+    IF tasks_left(of_stream, '{link}') = 0 THEN
+        RETURN;
+    END IF;
+    s := lock_stream(of_stream);
+    FOR w IN
+        SELECT window_start, window_end FROM time_window
+        WHERE stream_id = of_stream
+            AND number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
+        ORDER BY number
+    LOOP
+        stories := '{}';
+        FOR link IN SELECT * FROM story_links(s, w.window_start, w.window_end) LOOP
+            link.story_id := coalesce(link.story_id, (stories ->> link.sibling_id::text)::integer, link.event_id);
+            stories := stories || jsonb_build_object(link.event_id, link.story_id);
+            UPDATE event SET story_id = link.story_id WHERE event_id = link.event_id AND story_id <> link.story_id;
+        END LOOP;
+    END LOOP;
     DELETE FROM task WHERE stream_id = of_stream AND step = 'link';
 END
 $$;

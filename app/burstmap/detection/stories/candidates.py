@@ -12,8 +12,9 @@ from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.voices import Voices, voices
 
 FEWEST_VOICES = 2
-TELLING_TERMS = 2
-SLACK = 2.0
+FEWEST_SHARED_TERMS = 2
+LEAST_SURPRISE = 1.0
+USUAL_VOLUME = 200
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ def candidate(corpus: Corpus, posts: Sequence[int]) -> Candidate:
 
 def qualifies(corpus: Corpus, found: Candidate) -> bool:
     """The more posts a window has, the larger the coincidences in it, so the bar rises with their number."""
-    telling = sorted(found.surprises.values(), reverse=True)[:TELLING_TERMS]
-    bar = max(math.log(corpus.volume) - SLACK, 2)
-    return found.voices.count >= FEWEST_VOICES and sum(telling) / TELLING_TERMS >= bar
+    bar = max(2 * math.log(corpus.volume / USUAL_VOLUME), LEAST_SURPRISE)
+    return (
+        found.voices.count >= FEWEST_VOICES
+        and len(found.shares) >= FEWEST_SHARED_TERMS
+        and max(found.surprises.values()) >= bar
+    )

@@ -18,9 +18,11 @@ from burstmap.detection.stories.corpus import Corpus
 ALIKE = 0.2  # the cosine at which two posts are joined
 NEIGHBOURS = 5
 SAME_HAPPENING = 0.3  # the cosine at which two communities are one
-BELONGS = 0.3  # the cosine with a community at which a post outside the graph is its evidence
+BELONGS = 0.22  # the cosine with a community at which a post outside the graph is its evidence
 GRAPH_POSTS = 2500  # at most this many with a place and as many without, so no step is all-pairs
-SMALL = 3
+TELLING = 5  # the surprise at which one shared term is enough to join two posts
+BURST_EMPHASIS = 0.7
+SMALL = 3  # a connected part of this size is one community
 ROWS_AT_A_TIME = 5000
 
 
@@ -52,7 +54,8 @@ def _unit(matrix: sparse.csr_array) -> sparse.csr_array:
 
 def _vectors(corpus: Corpus) -> sparse.csr_array:
     matrix = _ones(corpus.term_ids, len(corpus.terms.names))
-    matrix.data = corpus.terms.weight[matrix.indices]
+    emphasis = 1 + BURST_EMPHASIS * np.minimum(corpus.terms.surprise / (2 * TELLING), 1)
+    matrix.data = (corpus.terms.weight * emphasis)[matrix.indices]
     return _unit(matrix)
 
 
@@ -95,11 +98,22 @@ def place_graphs(
     for post, other, weight in zip(
         rows[order].tolist(), columns[order].tolist(), weights[order].tolist(), strict=True
     ):
-        if post != other and degree[post] < NEIGHBOURS and _compatible(countries[post], countries[other]):
+        if (
+            post != other
+            and degree[post] < NEIGHBOURS
+            and _compatible(countries[post], countries[other])
+            and _share_enough(corpus, post, other)
+        ):
             degree[post] += 1
             edges.append((post, other, weight))
     graph.add_weighted_edges_from(edges)
     return graph
+
+
+def _share_enough(corpus: Corpus, post: int, other: int) -> bool:
+    """One word in common is a coincidence, unless it is the word of the day."""
+    first, *more = set(corpus.term_ids[post]).intersection(corpus.term_ids[other])
+    return bool(more) or corpus.terms.surprise[first] >= TELLING
 
 
 def _compatible(countries: frozenset[int], others: frozenset[int]) -> bool:
@@ -111,13 +125,7 @@ def _partition(graph: nx.Graph) -> Iterator[list[int]]:
     yield from small
     graph.remove_nodes_from(chain.from_iterable(small))
     if graph:
-        yield from map(
-            sorted, nx.community.louvain_communities(graph, resolution=RESOLUTION, max_level=LEVELS, seed=0)
-        )
-
-
-RESOLUTION = 1
-LEVELS = 1
+        yield from map(sorted, nx.community.louvain_communities(graph, seed=0))
 
 
 def _countries(corpus: Corpus, group: Sequence[int]) -> frozenset[int]:

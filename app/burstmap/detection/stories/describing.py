@@ -10,18 +10,18 @@ from burstmap.detection.stories.style import marks
 from burstmap.text.terms import Tokenizer, words
 
 READ_FOR_WORDS = 30
+FULL_REPORT = 12  # terms; a longer post is no better a synopsis
 
-# Logits of being the report. Headlines have no reactions to learn from, so "personal" is set by judgement.
+# Fitted by tests/benchmarks/fit_stories.py.
 SYNOPSIS_WEIGHTS = {
-    "central": 3.0,
-    "covering": 1.5,
-    "placed": 0.5,
-    "late": 0.0,
-    "quoting": -0.3,
+    "central": 2.6,
+    "length": 2.0,
+    "placed": 0.2,
+    "quoting": -0.35,
     "guessing": -0.5,
-    "asking": -1.0,
-    "labelled": -0.1,
-    "counting": 0.3,
+    "asking": -0.5,
+    "labelled": -0.16,
+    "counting": 0.27,
     "personal": -1.0,
 }
 
@@ -55,16 +55,15 @@ def synopsis_features(corpus: Corpus, found: Candidate, country: int) -> list[di
     centre = {term: share * float(weight[term]) for term, share in found.shares.items()}
     length = math.hypot(*centre.values())
     features = []
-    for position, post in enumerate(found.voices.posts):
+    for post in found.voices.posts:
         terms = sorted(set(corpus.term_ids[post]))
         weights = weight[terms].tolist()
         product = sum(centre.get(term, 0) * own for term, own in zip(terms, weights, strict=True))
         features.append(
             {
                 "central": product / (length * math.hypot(*weights)),
-                "covering": sum(centre.get(term, 0) ** 2 for term in terms) / length**2,
+                "length": math.log(min(len(terms), FULL_REPORT)),
                 "placed": float(country in corpus.countries[post]),
-                "late": position / len(found.voices.posts),
             }
             | marks(corpus.posts[post].text)
         )

@@ -18,7 +18,10 @@ from burstmap.detection.stories.style import opening
 Judge = Callable[[Sequence[int]], Judgements]
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
-SAME_MEANING = 0.7
+SAME_HAPPENING = 0.68  # the likeness at which two events in one place are one
+SAME_ELSEWHERE = 0.75  # and the cosine, if their places differ
+LEAST_LOGIT = -2.5  # under this, a community is chatter
+GIST_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -27,72 +30,79 @@ class Draft:
     placement: Placement
     synopsis: int
     features: dict[str, float]
+    keywords: dict[str, str]
 
 
 def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> list[Event]:
     """`judge` gives the roles of some posts' mentions, and `embed` a unit vector for each text."""
     found = [candidate(corpus, posts) for posts in communities(corpus)]
-    ranked = drafts(corpus, [one for one in found if qualifies(corpus, one)], judge, deepest)
+    ranked = _ranked(drafts(corpus, [one for one in found if qualifies(corpus, one)], judge, k, deepest))
+    groups = _same_happenings(corpus, ranked, embed([_gist(corpus, draft) for draft in ranked]))
+    for group in groups:
+        if len(group) > 1:
+            joined = candidate(corpus, sorted(post for draft in group for post in draft.candidate.posts))
+            group[:0] = _ranked(drafts(corpus, [joined], judge, k, deepest))
+    ranked = _ranked([group[0] for group in groups])
     vectors = embed([_gist(corpus, draft) for draft in ranked])
-    groups = _same_happenings(corpus, ranked, vectors)
-    joined = [
-        sorted(post for draft in group for post in draft.candidate.posts) for group in groups if group[1:]
-    ]
-    if joined:
-        redrafted = drafts(corpus, [candidate(corpus, posts) for posts in joined], judge, deepest)
-        ranked = _ranked(redrafted + [group[0] for group in groups if not group[1:]])
-        vectors = embed([_gist(corpus, draft) for draft in ranked])
     return [_event(corpus, draft, vector, k) for draft, vector in zip(ranked, vectors, strict=True)]
 
 
-def drafts(corpus: Corpus, found: Sequence[Candidate], judge: Judge, deepest: str) -> list[Draft]:
-    """The candidates that have a place, the best first."""
+def drafts(corpus: Corpus, found: Sequence[Candidate], judge: Judge, k: int, deepest: str) -> list[Draft]:
+    """The candidates that have a place."""
     judged = judge([post for one in found for post in placing.posts_to_judge(corpus, one.voices.posts)])
     placed = []
     for one in found:
         if placement := placing.place(corpus, one.voices.posts, judged, deepest):
             reports = describing.synopsis_features(corpus, one, corpus.places[placement.place_id].path[0])
             best = describing.best(reports)
-            features = ranking.event_features(corpus, one, placement, reports, best)
-            placed.append(Draft(one, placement, one.voices.posts[best], features))
-    return _ranked(placed)
+            features = ranking.features(corpus, one, placement, reports, best)
+            keywords = describing.keywords(corpus, one, max(k, GIST_WORDS))
+            placed.append(Draft(one, placement, one.voices.posts[best], features, keywords))
+    return placed
 
 
 def _ranked(unranked: Sequence[Draft]) -> list[Draft]:
-    return sorted(unranked, key=lambda draft: (-ranking.logit(draft.features), draft.synopsis))
+    worthy = [draft for draft in unranked if ranking.logit(draft.features) >= LEAST_LOGIT]
+    return sorted(worthy, key=lambda draft: (-ranking.logit(draft.features), draft.synopsis))
 
 
 def _gist(corpus: Corpus, draft: Draft) -> str:
-    return opening(corpus.posts[draft.synopsis].text)
+    """What is embedded. The keywords keep it on the subject when the synopsis is about a detail."""
+    keywords = list(draft.keywords.values())[:GIST_WORDS]
+    return f"{', '.join(keywords)}. {opening(corpus.posts[draft.synopsis].text)}"
 
 
 def _same_happenings(
     corpus: Corpus, ranked: Sequence[Draft], vectors: NDArray[np.float32]
 ) -> list[list[Draft]]:
     """Shared words made the communities. Meaning finds those that tell one happening in other words."""
-    likeness = np.einsum("ai,bi->ab", vectors, vectors)
-    countries = [
-        {corpus.places[role.place_id].path[0] for role in draft.placement.places} for draft in ranked
-    ]
+    cosines = np.einsum("ai,bi->ab", vectors, vectors)
     groups: dict[int, list[Draft]] = {}
     for index, draft in enumerate(ranked):
-        same = (
-            lead
-            for lead in groups
-            if likeness[index, lead] >= SAME_MEANING and countries[index] & countries[lead]
-        )
+        close = (lead for lead in np.flatnonzero(cosines[index, :index] > 0.35).tolist() if lead in groups)
+        same = (lead for lead in close if _alike(corpus, draft, ranked[lead], cosines[index, lead]))
         groups.setdefault(next(same, index), []).append(draft)
     return list(groups.values())
 
 
+def _alike(corpus: Corpus, draft: Draft, other: Draft, cosine: float) -> bool:
+    """Two like happenings in two places stay apart, unless one's posts name the other's place too."""
+    here, there = (corpus.places[each.placement.place_id].path for each in (draft, other))
+    shared = len(set(list(draft.keywords)[:GIST_WORDS]).intersection(list(other.keywords)[:GIST_WORDS]))
+    depth = min(len(here), len(there))
+    if here[:depth] == there[:depth]:
+        return cosine + 0.08 * min(shared, 3) + 0.1 * (depth > 1) >= SAME_HAPPENING
+    named = [{role.place_id for role in each.placement.places} for each in (draft, other)]
+    return cosine >= SAME_ELSEWHERE and not named[0].isdisjoint(named[1])
+
+
 def _event(corpus: Corpus, draft: Draft, vector: NDArray[np.float32], k: int) -> Event:
-    keywords = describing.keywords(corpus, draft.candidate, k)
     return Event(
         score=round(math.log1p(math.exp(ranking.logit(draft.features))), 4),
         place_id=draft.placement.place_id,
         places=[role._replace(support=round(role.support, 3)) for role in draft.placement.places],
-        terms=list(keywords),
-        keywords=list(keywords.values()),
+        terms=list(draft.keywords)[:k],
+        keywords=list(draft.keywords.values())[:k],
         synopsis=corpus.posts[draft.synopsis],
         posts=[corpus.posts[post] for post in draft.candidate.posts],
         place_confidence=round(draft.placement.confidence, 3),

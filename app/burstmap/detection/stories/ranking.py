@@ -1,68 +1,64 @@
 """How much an event matters: a linear model over its statistics, none of which knows its subject."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from burstmap.detection.stories.candidates import Candidate
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.placing import Placement
 
-WEIGHTS = {"bias": 0.0, "voices": 1.0, "surprise": 0.6, "placed": 1.0}
+# Fitted by tests/benchmarks/fit_stories.py.
+WEIGHTS = {
+    "bias": -5.99,
+    "support": 1.13,
+    "surprise": 0.14,
+    "cohesion": 2.55,
+    "unseen": -0.87,
+    "placed": 0.81,
+    "place_surprise": 0.23,
+    "place_share": 0.93,
+    "place_confidence": 0.18,
+    "local": 0.53,
+    "counting": 1.5,
+    "personal": -2.0,
+    "quoting": -0.32,
+    "guessing": -0.96,
+    "asking": -0.08,
+}
 
 
-def support_features(corpus: Corpus, found: Candidate) -> dict[str, float]:
-    """What can be told before the model has read a post."""
-    posts, terms = found.voices.posts, corpus.terms
+def features(
+    corpus: Corpus,
+    found: Candidate,
+    placement: Placement,
+    reports: Sequence[Mapping[str, float]],
+    synopsis: int,
+) -> dict[str, float]:
+    """`reports` has the synopsis features of each voice's post, and `synopsis` is the best one's position."""
+    voices, terms = found.voices.count, corpus.terms
     mass = {term: share * float(terms.weight[term]) for term, share in found.shares.items()}
-    countries = Counter(country for post in posts for country in sorted(corpus.countries[post]))
-    country, naming = countries.most_common(1)[0] if countries else (0, 0)
-    place = corpus.places.get(country)
-    observed = {term: share * found.voices.count for term, share in found.shares.items()}
-
-    def dev(floor):
-        return [
-            o * math.log(o / e) - o + e for t, o in observed.items() if (e := terms.expected[t] + floor) < o
-        ]
-
+    path = corpus.places[placement.place_id].path
+    country = corpus.places[path[0]]
+    placed = fmean(report["placed"] for report in reports)
     return {
         "bias": 1.0,
-        "voices": math.log(found.voices.count),
-        "posts": math.log(min(len(found.posts), 2 * found.voices.count)),
+        # A report that is repeated or updated counts for more, but never for more than two.
+        "support": math.log(min(len(found.posts), 2 * voices)),
         "surprise": math.log1p(sum(found.surprises.values())),
-        "s3": math.log1p(sum(dev(0.3))),
-        "s1": math.log1p(sum(dev(1))),
-        "top": math.log1p(max(found.surprises.values())),
-        "routine": sum(share * terms.routine[term] for term, share in mass.items()) / sum(mass.values()),
-        "novel": sum(share * (terms.routine[term] == 0) for term, share in mass.items()) / sum(mass.values()),
-        "habit": sum(share * (not terms.bursty[term]) for term, share in mass.items()) / sum(mass.values()),
-        "shared": math.log(sum(found.shares.values())),
-        "placed": fmean(bool(corpus.countries[post]) for post in posts),
-        "place_surprise": math.log(place.posts / place.expected) if place else 0,
-        "place_share": naming / len(posts) * found.voices.count / place.posts if place else 0,
-        "place_rare": -math.log(place.expected / corpus.volume) if place else 0,
+        "cohesion": fmean(report["central"] for report in reports),
+        # Names that were never seen before all burst together, which overstates the surprise.
+        "unseen": sum(share for term, share in mass.items() if not terms.routine[term]) / sum(mass.values()),
+        "placed": placed,
+        "place_surprise": math.log(country.posts / country.expected),
+        "place_share": min(placed * voices / country.posts, 1),
+        "place_confidence": placement.confidence,
+        "local": float(len(path) > 1),
+        "counting": fmean(report["counting"] for report in reports),
+        "personal": fmean(report["personal"] for report in reports),
+        **{mark: float(reports[synopsis][mark]) for mark in ("quoting", "guessing", "asking")},
     }
 
 
-def event_features(
-    corpus: Corpus, found: Candidate, placement: Placement, reports: list[dict[str, float]], synopsis: int
-) -> dict[str, float]:
-    return (
-        support_features(corpus, found)
-        | {
-            "main": placement.p_main,
-            "confidence": placement.confidence,
-            "local": float(len(corpus.places[placement.place_id].path) > 1),
-        }
-        | {
-            name: fmean(report[name] for report in reports)
-            for name in reports[0]
-            if name not in ("placed", "late")
-        }
-        | {"s_" + name: value for name, value in reports[synopsis].items()}
-    )
-
-
-def logit(features: Mapping[str, float]) -> float:
-    return sum(weight * features.get(name, 0) for name, weight in WEIGHTS.items())
+def logit(statistics: Mapping[str, float]) -> float:
+    return sum(weight * statistics[name] for name, weight in WEIGHTS.items())
