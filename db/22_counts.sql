@@ -46,7 +46,7 @@ BEGIN
 END
 $$;
 
--- Counts a window afresh. A window that has lost its last post ceases to exist.
+-- Counts a window afresh. A window that has lost its last post ceases to exist, with its events.
 CREATE FUNCTION count_window(of_stream integer, of_number bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -57,6 +57,8 @@ BEGIN
     DELETE FROM place_count WHERE stream_id = of_stream AND number = of_number;
     IF held.post_count = 0 THEN
         DELETE FROM time_window WHERE stream_id = of_stream AND number = of_number;
+        DELETE FROM task WHERE stream_id = of_stream AND number = of_number AND step <> 'link';
+        PERFORM store_events(of_stream, method, of_number, '[]') FROM detector WHERE stream_id = of_stream;
         RETURN;
     END IF;
 

@@ -47,6 +47,10 @@ DECLARE
     role_name name;
 BEGIN
     FOR role_name IN SELECT rolname FROM pg_roles WHERE rolname IN (access_role('reader'), access_role('reviewer')) LOOP
+        -- The owner manages a role only on the nodes where it made it. Where it exists already, this does nothing.
+        PERFORM run_command_on_workers(format(
+            'DO $make$ BEGIN SET LOCAL citus.enable_ddl_propagation = off; CREATE ROLE %I; END $make$', role_name
+        ));
         EXECUTE format('GRANT USAGE ON SCHEMA burstmap_data TO %I', role_name);
         EXECUTE format(
             'GRANT SELECT ON %s TO %I', concat_ws(', ', 'post, mention, event_post', to_regclass('hierarchy_copy')), role_name

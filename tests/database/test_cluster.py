@@ -6,6 +6,7 @@ trust each other's logins. The tests make databases and roles of their own there
 
 import os
 import secrets
+from collections import Counter
 from contextlib import contextmanager
 
 import psycopg
@@ -184,8 +185,9 @@ def test_a_reader_sees_every_public_view_as_on_one_server(twins):
         views = column(one, "SELECT viewname FROM pg_views WHERE schemaname = 'burstmap'")
         with psycopg.connect(cluster.url, user=analyst, autocommit=True, options="-c TimeZone=UTC") as reader:
             for view in views:
-                query = f"SELECT count(*), sum(hashtext(v::text)) FROM burstmap.{view} AS v"
-                assert reader.execute(query).fetchall() == one.execute(query).fetchall(), view
+                query = f"SELECT * FROM burstmap.{view}"
+                ours, theirs = (Counter(map(repr, conn.execute(query))) for conn in (one, reader))
+                assert theirs == ours, view
             for statement in "DELETE FROM burstmap_data.post", "SELECT burstmap_data.drop_stream(1)":
                 with pytest.raises(psycopg.Error, match=r"permission denied|does not exist"):
                     reader.execute(statement)

@@ -1,6 +1,5 @@
 """The same posts give the same events, however they arrive."""
 
-import itertools
 import random
 
 import pytest
@@ -68,9 +67,9 @@ def test_in_several_processes(db, run, stream, clean, monkeypatch):
 
 def test_with_days_that_come_and_go(db, cli, run, stream, clean, tmp_path):
     """Windows that are emptied leave the history of later ones."""
-    strays = [post(f"stray{day}", day, "Flood water in Lyon") for day in (-1, 9, 10)]
+    strays = [post(f"stray{day}", day, "Flood water in Lyon") for day in (-3, -2, -1, 9)]
     run(*clean.days, write(tmp_path / "strays.jsonl", strays))
-    cli("forget", "--stream", stream, *itertools.chain(*(("--post", stray["id"]) for stray in strays)))
+    assert cli("forget", "--stream", stream, *(f"--post={stray['id']}" for stray in strays)).exit_code == 0
     assert results(db, stream) == clean.results["both"]
 
 
