@@ -1,7 +1,22 @@
 """The gazetteer's tables."""
 
 from geoalchemy2 import Geometry
-from sqlalchemy import ARRAY, BigInteger, Column, Index, Integer, Table, Text
+from sqlalchemy import (
+    ARRAY,
+    REAL,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    Table,
+    Text,
+    false,
+    text,
+)
 
 from burstmap.migrations.base import metadata
 
@@ -22,5 +37,37 @@ place = Table(
     Column("path", ARRAY(Integer), nullable=False),
     Column("geom", Geometry("POINT", 4326, spatial_index=False), nullable=False),
     Column("area", Geometry("MULTIPOLYGON", 4326, spatial_index=False)),
+    Column("imported", Boolean, nullable=False, server_default=false()),
     Index(None, "geom", postgresql_using="gist"),
+    Index(None, "area", postgresql_using="gist", postgresql_where=text("area IS NOT NULL")),
+    Index(None, "level", postgresql_where=text("level IN ('country', 'region')")),
+)
+
+# Names are keys: see burstmap.name_key. The weight ranks a name's bearers.
+place_name = Table(
+    "place_name",
+    metadata,
+    Column("name", Text(collation="C"), primary_key=True),
+    Column("place_id", Integer, primary_key=True),
+    Column("imported", Boolean, primary_key=True, server_default=false()),
+    Column("weight", REAL, nullable=False),
+    Index(None, "place_id", postgresql_where=text("imported")),
+)
+
+# What users say that a name means. With no place, the name is blocked.
+alias = Table(
+    "alias",
+    metadata,
+    Column("alias_id", Integer, Identity(), primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("place_id", Integer, ForeignKey(place.c.place_id)),
+    CheckConstraint("btrim(name) <> '' AND length(name) <= 200", name="alias_name_has_1_to_200_characters"),
+)
+
+# Fingerprints of the 'shipped' and the 'imported' places.
+gazetteer_part = Table(
+    "gazetteer_part",
+    metadata,
+    Column("part", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
 )

@@ -1,0 +1,1 @@
+"""The place hierarchy, and the finding of its names in text."""

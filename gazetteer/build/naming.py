@@ -1,0 +1,185 @@
+"""Which names are worth matching, and how likely each of a name's bearers is."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+from rapidfuzz.fuzz import ratio
+from wordfreq import zipf_frequency
+
+from burstmap.gazetteer.build.draft import Draft, Form, listed
+from burstmap.gazetteer.build.features import Directory
+from burstmap.gazetteer.build.hierarchy import ANGLOPHONE, THICKLY_LISTED, bare, geonames
+from burstmap.gazetteer.spelling import key_of
+
+# How much more often English posts name a place than a town of the same population.
+PROMINENCE = {"country": 5.0, "sea": 5.0, "district": 0.3}
+ANGLOPHONE_PROMINENCE = 4.0
+CAPITAL_PROMINENCE = 3.0
+USUAL_NAMES = 6
+CLAIMS = {Form.ALTERNATE: 0.03, Form.CAPITALS: 3.0}
+POSTAL_COUNTRIES = {"US", "CA", "AU"}
+_SHORT_FORMS = [("saint", "st"), ("sainte", "ste"), ("fort", "ft"), ("mount", "mt"), ("county", "co")]
+# Postal codes that capitals alone do not set apart from words and other abbreviations.
+_ALSO_WORDS = frozenset(
+    "AB ACT AL AR CO DE HI ID IN LA MA MB MD ME MS MT NB NL NS NT NU OH OK ON OR PE SA SK TAS VIC YT".split()  # noqa: SIM905
+)
+_ARTICLES = {"al", "ar", "as", "ash", "ad", "an", "at", "az", "el"}
+
+
+class Claim(NamedTuple):
+    place: Draft
+    form: Form
+    weight: float
+
+
+def prominence(place: Draft) -> float:
+    people = place.fame or max(place.population, 20_000 if place.level != "city" else 1000)
+    english = place.country_code in ANGLOPHONE and place.level != "country" and not place.fame
+    return people * PROMINENCE.get(place.kind, 1.0) * (ANGLOPHONE_PROMINENCE if english else 1.0)
+
+
+def _weight(place: Draft) -> float:
+    """News favours large places beyond their size, capitals, and towns with names in many languages."""
+    governs_many = place.is_capital and place.path[0].population > 1e6
+    renown = max(len(place.names) / USUAL_NAMES, 1) if place.level == "city" else 1
+    return float(prominence(place) ** 1.1 / 3 * renown * (CAPITAL_PROMINENCE if governs_many else 1))
+
+
+def add_listed_names(directory: Directory, places: list[Draft]) -> None:
+    for place in places:
+        if place.level == "region" and place.code and place.country_code in POSTAL_COUNTRIES:
+            code = place.code[3:]
+            place.call([code], Form.QUALIFIER if code in _ALSO_WORDS else Form.CAPITALS)
+    for country in geonames("countries"):
+        with suppress(KeyError, ValueError):  # some capitals are too small to be listed
+            directory[f"{country['capital']}, {country['iso']}"].is_capital = True
+    for target, names in listed("aliases"):
+        for name in names.split("; "):
+            if name[0] == "=":
+                directory[target].name = name[1:]
+            form = Form.QUALIFIER if name[0] == "(" else Form.CAPITALS if name.isupper() else Form.LISTED
+            directory[target].names[key_of(name)] = form
+    demonyms = [
+        (directory[target], name) for target, names in listed("demonyms") for name in names.split("; ")
+    ]
+    spoken_for = {name for _, name in demonyms}
+    nations = {place.code: place for place in places if place.level == "country"}
+    for file in sorted(Path(str(files("countryinfo"))).glob("data/*.json")):
+        facts = orjson.loads(file.read_bytes())
+        if nation := nations.get(facts["ISO"]["alpha2"]):
+            given = (facts.get("demonym") or "").split(",")
+            demonyms += [
+                (nation, n) for n in given if n and n not in spoken_for and key_of(n) not in nation.names
+            ]
+    for place, name in demonyms:
+        has_plural = not name.endswith(("ese", "sh", "ch", "s", "ic", "man", "z")) or name in (
+            "German",
+            "Czech",
+        )
+        place.call([name, name + "s"] if has_plural else [name], Form.DEMONYM)
+
+
+def add_capital_phrases(places: list[Draft]) -> None:
+    """Headlines write "Mali capital", "Mali's capital" or "Malian capital" for Bamako."""
+    for town in places:
+        if town.is_capital:
+            for key, form in town.path[0].names.items():
+                if form > Form.QUALIFIER and form != Form.CAPITALS and len(key.split()) < 3:
+                    phrases = [f"{key} capital"] + [f"{key} s capital"] * (form != Form.DEMONYM)
+                    town.call(phrases, Form.PHRASE)
+
+
+def _variants(place: Draft, key: str, form: Form) -> Iterator[tuple[str, Form]]:
+    yield key, form
+    words = key.split()
+    if form == Form.PHRASE:
+        return
+    if form in (Form.PRIMARY, Form.LISTED) and prominence(place) > 1e6 and _lost_apostrophe(key + "s"):
+        yield key + "s", Form.ALTERNATE
+    if len(words) == 1 or form == Form.CAPITALS:
+        return
+    for pair in _SHORT_FORMS:
+        for one, other in (pair, pair[::-1]):
+            if one in words:
+                yield " ".join(other if word == one else word for word in words), form
+    if " and " in key:
+        yield key.replace(" and ", " "), form  # written with "&"
+    if place.kind in ("region", "district") and bare(key) != key:
+        yield bare(key), Form.ALTERNATE if place.country_code == "US" else form
+    if words[0] in _ARTICLES and place.country_code not in ANGLOPHONE:
+        yield " ".join(words[1:]), Form.ALTERNATE
+    if form >= Form.PRIMARY and ("'" in place.name or "’" in place.name or "‘" in place.name):
+        yield key_of(place.name.translate(dict.fromkeys(map(ord, "'’‘")))), form
+
+
+def _lost_apostrophe(key: str) -> bool:
+    """Whether "Mexicos" can only be a possessive."""
+    return len(key) > 5 and not key.endswith("ss") and zipf_frequency(key.split()[-1], "en") < 2.5
+
+
+def _is_useful_alternate(place: Draft, key: str) -> bool:
+    """GeoNames does not say an alternate's language, so keep those that English text could hold."""
+    if len(key) < 4 or len(key.split()) > 4:
+        return False
+    if (
+        place.level == "city"
+        and " " in key
+        and max(map(len, key.split())) <= 4
+        and place.population < 500_000
+    ):
+        return False  # syllables, which read as English words: "an son"
+    frequency, likeness = zipf_frequency(key, "en"), ratio(key, key_of(place.name))
+    if place.level != "city":
+        return frequency > 0 or likeness >= 60
+    if place.population >= 100_000 and frequency > 0:
+        return True
+    if place.country_code in ANGLOPHONE or place.country_code in THICKLY_LISTED:
+        return place.population >= 5000 and frequency > 0 and likeness >= 60
+    return likeness >= 70 or (frequency > 0 and likeness >= 50)
+
+
+def blocked_phrases() -> set[str]:
+    return {key_of(phrase) for _, phrases in listed("phrases") for phrase in phrases.split("; ")}
+
+
+def claims(places: list[Draft]) -> dict[str, list[Claim]]:
+    forms: dict[str, dict[Draft, Form]] = defaultdict(dict)
+    for place in places:
+        for name, given in place.names.items():
+            if given > Form.ALTERNATE or _is_useful_alternate(place, name):
+                for key, form in _variants(place, name, given):
+                    forms[key][place] = max(form, forms[key].get(place, form))
+    blocked = blocked_phrases()
+    wanted = (key for key in forms if len(key) > 1 and key[0].isalpha() and key not in blocked)
+    return {key: _weighed(forms[key]) for key in wanted}
+
+
+def _weighed(bearers: dict[Draft, Form]) -> list[Claim]:
+    # "Ohio" may be a hamlet's name too, but "OH" and "Russian" are not.
+    for special in ({Form.DEMONYM}, {Form.CAPITALS, Form.QUALIFIER}):
+        if special & set(bearers.values()):
+            bearers = {place: form for place, form in bearers.items() if form in special}
+    weights = {place: _weight(place) * CLAIMS.get(form, 1.0) for place, form in bearers.items()}
+    for place, form in bearers.items():
+        for holder in place.path[:-1]:
+            if holder not in bearers or Form.LISTED in (form, bearers[holder]):
+                continue
+            # "Aleppo" is the town before its province, but "Mexico" is the country before anything in it.
+            seat = place.level == "city" and place.population > 0.1 * holder.population
+            if holder.level != "country" and seat and (form == Form.PRIMARY or bearers[holder] <= form):
+                weights[place] = max(weights[place], weights[holder], _weight(place) * 0.5)
+                weights[holder] = weights[place] * 0.02
+            else:
+                weights[place] *= 0.02
+    if Form.LISTED in bearers.values():
+        best_other = max((weights[p] for p, form in bearers.items() if form != Form.LISTED), default=0)
+        for place, form in bearers.items():
+            if form == Form.LISTED and best_other:
+                weights[place] = max(_weight(place), 5 * best_other)
+    found = [Claim(place, bearers[place], weight) for place, weight in weights.items()]
+    return sorted(found, key=lambda claim: (-claim.weight, claim.place.place_id))

@@ -1,0 +1,146 @@
+"""The places that a text names: spot the names, reject the ordinary words, and choose among namesakes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from burstmap.errors import BurstmapError
+from burstmap.gazetteer import resolving
+from burstmap.gazetteer.index import Bearers, Index, Name, Own, shipped_lines
+from burstmap.gazetteer.judging import SURE_ODDS, Judge, cue_weights
+from burstmap.gazetteer.memo import Memo
+from burstmap.gazetteer.spelling import words_of
+from burstmap.gazetteer.spotting import Spot, Spotter
+
+WITNESSES = 12  # names heard as evidence in one text, which keeps a long one linear
+HOPELESS_ODDS, SETTLED_PRIOR = -2.5, 0.9999  # beyond these, only a qualifier could change the reading
+_TIES = ["far from the other places", "in another place's country", "close to another place"]
+_SMALL_TIES = [f"a small place {tie}" for tie in _TIES]
+SMALL_PLACE = 150_000  # people. Far from all else in a post, such a place is likely an unlisted namesake.
+_QUALIFYING_GAPS = frozenset([", ", ",", " , ", " (", " ", " #", ", #", "., ", ""])
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    place_id: int
+    demonym: bool
+    name: str  # the key, equal for the same name in other posts
+    backed: bool  # evidence in this post chose the place
+    prior: float  # the place's probability among the name's bearers before any evidence
+
+
+# A spot's chosen bearer, whether evidence chose it, and the cue that this evidence gives the filter.
+Reading = tuple[int, bool, str]
+_ALONE: Reading = (0, False, "")
+
+
+@cache
+def country_codes() -> frozenset[str]:
+    return frozenset(
+        line.split("\t")[5] for line in shipped_lines("places").starting("") if "\tcountry\t" in line
+    )
+
+
+class Finder:
+    def __init__(self, focus: Sequence[str] = (), own: Own | None = None) -> None:
+        codes = [code.strip().upper() for code in focus]
+        if unknown := [code for code in codes if code not in country_codes()]:
+            raise BurstmapError(f"The focus {unknown[0]!r} is no ISO 3166 country code, such as US or GB.")
+        index = Index(codes, own)
+        self.spotter, self.judge, self._weights = Spotter(index), Judge(index), cue_weights()
+        self._supports = Memo[tuple[Name, Name, int], resolving.Support](_support)
+        self._qualified = Memo[tuple[Name, Name], tuple[int, int] | None](
+            lambda two: resolving.qualified(*two)
+        )
+
+    @classmethod
+    def shipped(cls, focus: Sequence[str] = ()) -> "Finder":
+        return cls(focus)
+
+    def find(self, text: str, point: tuple[float, float] | None = None) -> list[Mention]:
+        """`point` is the post's own longitude and latitude."""
+        words = words_of(text)
+        spots = self.spotter.spots(text, words)
+        if not spots:
+            return []
+        if len(spots) == 1 and not point:
+            return [_mention(spots[0], 0, False)] if self.judge.odds(text, words, spots[0]) > 0 else []
+        odds = [self.judge.odds(text, words, spot) for spot in spots]
+        return [
+            _mention(spots[n], at, backed)
+            for n, (at, backed, cue) in enumerate(self.readings(text, spots, odds, point))
+            if odds[n] + self._weights.get(cue, 0.0) > 0
+        ]
+
+    def readings(
+        self, text: str, spots: list[Spot], odds: list[float], point: tuple[float, float] | None
+    ) -> list[Reading]:
+        """What the text's other names, and its geotag, make of each spot."""
+        fixed = self._qualifications(text, spots, odds)
+        # A name means one place throughout a text, unless it is qualified anew.
+        known = {spots[n][4]: (at, True, _TIES[resolving.CLOSE]) for n, (at, _, _) in fixed.items()}
+        witnesses = None
+        readings = []
+        for n, spot in enumerate(spots):
+            name = spot[4]
+            reading = fixed.get(n) or known.get(name)
+            if reading is None and not point and (odds[n] < HOPELESS_ODDS or _is_settled(name, odds[n])):
+                reading = _ALONE
+            elif reading is None:
+                witnesses = witnesses or _witnesses(spots, odds, fixed)
+                reading = known[name] = self._weigh(name, witnesses, point)
+            readings.append(reading)
+        return readings
+
+    def _weigh(self, name: Name, witnesses: dict[Name, int], point: tuple[float, float] | None) -> Reading:
+        supports = [self._supports[name, other, at] for other, at in witnesses.items() if other is not name]
+        if point:
+            supports.append(resolving.geotag_support(name, *point))
+        if not supports:
+            return _ALONE
+        at, backed, tie = resolving.choose(name, supports)
+        place = name.bearers[at][0]
+        small = place.level in ("city", "other") and 0 < place.population < SMALL_PLACE
+        return at, backed, (_SMALL_TIES if small else _TIES)[tie]
+
+    def _qualifications(self, text: str, spots: list[Spot], odds: list[float]) -> dict[int, Reading]:
+        fixed: dict[int, Reading] = {}
+        for n in range(len(spots) - 1):
+            end, start = spots[n][1], spots[n + 1][0]
+            if start - end > 3 or (gap := text[end:start]) not in _QUALIFYING_GAPS:
+                continue
+            name, qualifier = spots[n][4], spots[n + 1][4]
+            if "," not in gap and (qualifier.use == "qualifier" or odds[n + 1] < -2) and odds[n] < 0:
+                continue  # "MAN IN", with no comma, is not Man, Indiana
+            if pair := self._qualified[name, qualifier]:
+                how = "with a comma" if "," in gap else "without a comma"
+                fixed.setdefault(n, (pair[0], True, f"qualified {how}"))
+                fixed[n + 1] = pair[1], True, f"qualifying {how}"
+        return fixed
+
+
+def _mention(spot: Spot, at: int, backed: bool) -> Mention:
+    name = spot[4]
+    place_id, prior = name.priors[at]
+    return Mention._make((spot[0], spot[1], place_id, name.use == "demonym", name.key, backed, prior))
+
+
+def _is_settled(name: Name, odds: float) -> bool:
+    return odds > SURE_ODDS and name.priors[0][1] > SETTLED_PRIOR
+
+
+def _witnesses(spots: list[Spot], odds: list[float], fixed: dict[int, Reading]) -> dict[Name, int]:
+    """The names that surely mean places, each with its bearer's position if a qualifier gave it, else -1."""
+    sure = [spot[4] for n, spot in enumerate(spots) if odds[n] > 0 or n in fixed]
+    if len(sure) > WITNESSES:
+        sure = [name for name, _ in Counter(sure).most_common(WITNESSES)]
+    meant = {spots[n][4]: reading[0] for n, reading in fixed.items()}
+    return {name: meant.get(name, -1) for name in sure}
+
+
+def _support(question: tuple[Name, Name, int]) -> resolving.Support:
+    name, witness, meant = question
+    bearers: Bearers = witness.bearers if meant < 0 else ((witness.bearers[meant][0], 1.0),)
+    return resolving.support(name, bearers)

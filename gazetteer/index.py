@@ -1,0 +1,170 @@
+"""The shipped places and names, and the users' own on top of them.
+
+The files are sorted lines, so loading is one split and a look-up is a bisection.
+"""
+
+import gzip
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+DATA = Path(__file__).parent / "data"
+# Below the first, ids are GeoNames ids. From the second on, they belong to users' own places.
+FIRST_DERIVED_ID = 1_000_000_000
+FIRST_OWN_ID = 2_000_000_000
+
+FOCUS_WEIGHT = 100.0
+FOCUS_ODDS = 1.0
+ALIAS_ODDS = 50.0  # beyond any context
+OWN_WEIGHT, OWN_ODDS = 1e12, 3.0
+UNKNOWN_ODDS, UNKNOWN_WORD_ODDS = 0.5, -5.0  # for an imported name that the shipped data has not weighed
+
+
+class Place(NamedTuple):
+    place_id: int
+    level: str
+    country_code: str
+    path: tuple[int, ...]
+    lon: float
+    lat: float
+    population: int
+
+
+Bearers = tuple[tuple[Place, float], ...]  # with their probabilities, likeliest first
+
+
+@dataclass(eq=False)
+class Name:
+    key: str
+    # "name", "word" (an ordinary word too), "demonym", "capitals" (NYC), "initials" (US, a word unless in
+    # capitals), "qualifier" (only as in "Salem, OR") or "seat" ("Afghan capital")
+    use: str
+    odds: float  # the log-odds, before any context, that this spelling means a place
+    priors: tuple[tuple[int, float], ...]  # place ids and probabilities, likeliest first; none if blocked
+    place: Callable[[int], Place]
+
+    @cached_property
+    def bearers(self) -> Bearers:
+        return tuple((self.place(place_id), prior) for place_id, prior in self.priors)
+
+
+@dataclass(frozen=True)
+class Own:
+    """What users have added, by name key."""
+
+    places: Mapping[str, Sequence[Place]] = field(default_factory=dict)
+    aliases: Mapping[str, Place | None] = field(default_factory=dict)  # None blocks the name
+
+
+class SortedLines:
+    """Tab-separated lines, sorted as bytes and looked up by their first field."""
+
+    def __init__(self, lines: list[bytes]) -> None:
+        self._lines = [*lines, b"\xff"]  # which sorts after all UTF-8
+
+    def starting(self, prefix: str) -> list[str]:
+        start = prefix.encode()
+        lines = self._lines[bisect_left(self._lines, start) : bisect_left(self._lines, start + b"\xff")]
+        return [line.decode() for line in lines]
+
+    def fields(self, key: str) -> list[str] | None:
+        start = key.encode() + b"\t"
+        line = self._lines[bisect_left(self._lines, start)]
+        return line.decode().split("\t") if line.startswith(start) else None
+
+
+def shipped_bytes(name: str) -> bytes:
+    return gzip.decompress((DATA / f"{name}.tsv.gz").read_bytes())
+
+
+@cache
+def shipped_lines(name: str) -> SortedLines:
+    return SortedLines(shipped_bytes(name).splitlines())
+
+
+@cache
+def shipped_place(place_id: int) -> Place | None:
+    if not (fields := shipped_lines("places").fields(str(place_id))):
+        return None
+    _, above, level, _, _, country_code, _, population, lon, lat = fields
+    path = (*map(int, above.split()), place_id)
+    return Place(place_id, level, country_code, path, float(lon), float(lat), int(population or 0))
+
+
+@cache
+def word_classes() -> dict[str, str]:
+    """Ordinary words ("common"), given names ("given"), and the classes of build/lists/words.txt."""
+    rows = (line.split("\t") for line in shipped_bytes("words").decode().splitlines())
+    return {word: word_class for word_class, words in rows for word in words.split()}
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(shipped_bytes("openings").decode().split())
+
+
+class Index:
+    def __init__(self, focus: Sequence[str] = (), own: Own | None = None) -> None:
+        self._focus, self._own = frozenset(focus), own or Own()
+        self._names = shipped_lines("names")
+        own_keys = {*self._own.places, *self._own.aliases}
+        self._own_names = SortedLines(sorted(f"{key}\t".encode() for key in own_keys))
+        own_places = chain(*self._own.places.values(), filter(None, self._own.aliases.values()))
+        self._own_places = {place.place_id: place for place in own_places}
+        self.first_words = _first_words()
+        if own_keys:
+            self.first_words |= {key.partition(" ")[0] for key in own_keys}
+        self._made: dict[str, Name] = {}
+
+    def next_words(self, words: str, least_odds: float = -math.inf) -> frozenset[str]:
+        """The words that follow these in some name."""
+        shipped = (line.split("\t", 3) for line in self._names.starting(words + " "))
+        keys = [key for key, _, odds, _ in shipped if float(odds) >= least_odds]
+        return self.own_next_words(words).union(key[len(words) :].split()[0] for key in keys)
+
+    def own_next_words(self, words: str) -> frozenset[str]:
+        return frozenset(key[len(words) :].split()[0] for key in self._own_names.starting(words + " "))
+
+    def name(self, key: str) -> Name | None:
+        name = self._made.get(key)
+        if name is None and (name := self._make(key)):
+            self._made[key] = name
+        return name
+
+    def place(self, place_id: int) -> Place:
+        place = self._own_places.get(place_id) or shipped_place(place_id)
+        assert place, "names.tsv.gz and places.tsv.gz come from one build"
+        return place
+
+    def _make(self, key: str) -> Name | None:
+        if key in self._own.aliases:
+            meant = self._own.aliases[key]
+            return Name(key, "name", ALIAS_ODDS, ((meant.place_id, 1.0),) if meant else (), self.place)
+        weights: dict[int, float] = {}
+        if fields := self._names.fields(key):
+            use, odds, numbers = fields[1], float(fields[2]), fields[3].replace(":", " ").split()
+            weights = dict(zip(map(int, numbers[::2]), map(float, numbers[1::2]), strict=True))
+        elif key not in self._own.places:
+            return None
+        elif all(word in word_classes() for word in key.split()):
+            use, odds = "word", UNKNOWN_WORD_ODDS if " " not in key else UNKNOWN_ODDS
+        else:
+            use, odds = "name", UNKNOWN_ODDS
+        for place in self._own.places.get(key, ()):
+            if place.place_id >= FIRST_OWN_ID:  # someone drew it because their posts name it
+                weights[place.place_id], odds = OWN_WEIGHT, max(odds, OWN_ODDS)
+                use = "word" if use == "word" and " " not in key else "name"
+            else:
+                weights.setdefault(place.place_id, max(place.population, 100))
+        if self._focus:
+            in_focus = [n for n in weights if self.place(n).country_code in self._focus]
+            weights |= {n: weights[n] * FOCUS_WEIGHT for n in in_focus}
+            odds += FOCUS_ODDS * (max(weights, key=weights.__getitem__) in in_focus)
+        total = sum(weights.values())
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        return Name(key, use, odds, tuple([(n, weights[n] / total) for n in ranked]), self.place)

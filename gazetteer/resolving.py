@@ -1,0 +1,103 @@
+"""Which bearer of a name a text means. Population is the prior; the rest of the post is the evidence."""
+
+import math
+from collections.abc import Sequence
+
+from burstmap.gazetteer.index import Bearers, Name, Place, shipped_place
+
+# Sharing a unit multiplies a bearer's odds by about this many people over the unit's own:
+# two names that could both be in Lebanon say more than two that could both be in India.
+WORLD = 1.5e9
+LEAST_LIFT, MOST_LIFT = 4.0, 300.0
+NAMED_LIFT = 2.0  # on top, when a region or a district itself is named
+FELLOW_COUNTRY_LIFT = 2.0  # Georgia beside Russia is the country
+NEAR_KM, NEAR_LIFT = 120.0, 200.0
+GEOTAG_KM, GEOTAG_LIFT = 60.0, 1000.0
+CREDIBLE = 0.02  # a less likely bearer of another name is no evidence
+
+# For each bearer of a name: how much one witness lifts it, and how close the tie is.
+Support = tuple[tuple[float, ...], tuple[int, ...]]
+UNRELATED, SAME_COUNTRY, CLOSE = range(3)
+
+
+def kilometres(place: Place, lon: float, lat: float) -> float:
+    """Good for short distances, which are all that matter here."""
+    east = (place.lon - lon + 180) % 360 - 180
+    return 111.2 * math.hypot(east * math.cos(math.radians((place.lat + lat) / 2)), place.lat - lat)
+
+
+def _tie(place: Place, other: Place) -> tuple[float, int]:
+    shared = [a for a, b in zip(place.path, other.path, strict=False) if a == b]
+    lift, tie = 0.0, UNRELATED
+    if shared and place.place_id != other.place_id:
+        unit = shipped_place(shared[-1])
+        people = unit.population if unit and unit.population else 1
+        lift = min(max(WORLD / people, LEAST_LIFT), MOST_LIFT)
+        lift *= NAMED_LIFT if len(shared) > 1 and shared[-1] in (place.place_id, other.place_id) else 1
+        tie = CLOSE if len(shared) > 1 or people < 20e6 else SAME_COUNTRY
+    elif place.level == other.level == "country":
+        lift = FELLOW_COUNTRY_LIFT
+    small = place.level in ("city", "other") and other.level in ("city", "other") and place != other
+    if small and abs(place.lat - other.lat) < 2 and kilometres(place, other.lon, other.lat) < NEAR_KM:
+        return max(lift, NEAR_LIFT), CLOSE
+    return lift, tie
+
+
+def support(name: Name, witness: Bearers) -> Support:
+    """What another name in the text says about each bearer of this one."""
+    credible = [(other, chance) for other, chance in witness[:6] if chance >= CREDIBLE]
+    lifts, ties = [], []
+    for place, _ in name.bearers:
+        found = [(*_tie(place, other), chance) for other, chance in credible]
+        lifts.append(sum(lift * chance for lift, _, chance in found))
+        ties.append(max((tie for _, tie, chance in found if chance > 0.2), default=UNRELATED))
+    return tuple(lifts), tuple(ties)
+
+
+def geotag_support(name: Name, lon: float, lat: float) -> Support:
+    """The lift falls with distance. Regions and countries, measured from the middle, reach further."""
+    reach = {"country": 8 * GEOTAG_KM, "region": 4 * GEOTAG_KM}
+    spans = [kilometres(place, lon, lat) / reach.get(place.level, GEOTAG_KM) for place, _ in name.bearers]
+    return tuple(GEOTAG_LIFT / (1 + span**3) for span in spans), tuple(CLOSE * (span < 2) for span in spans)
+
+
+def choose(name: Name, supports: Sequence[Support]) -> tuple[int, bool, int]:
+    """The likeliest bearer's position, whether the evidence speaks for it, and its closest tie."""
+    lifts = [1 + sum(column) for column in zip(*(lifts for lifts, _ in supports), strict=True)]
+    odds = [prior * lift for (_, prior), lift in zip(name.bearers, lifts, strict=True)]
+    best = odds.index(max(odds))
+    return best, lifts[best] > 3, max(ties[best] for _, ties in supports)
+
+
+def qualified(name: Name, qualifier: Name) -> tuple[int, int] | None:
+    """The likeliest bearers for which the second name holds the first, as in "Paris, Texas"."""
+    if "demonym" in (name.use, qualifier.use):
+        return None
+    pairs = [
+        (prior * chance, -at, -holder_at)
+        for holder_at, (holder, chance) in enumerate(qualifier.bearers[:8])
+        for at, (place, prior) in enumerate(name.bearers)
+        if holder.place_id in place.path[:-1]
+        or (holder.level == "city" and place != holder and _is_namesake_of_region(holder, place, qualifier))
+    ]
+    if not pairs:
+        return None
+    _, at, holder_at = max(pairs)
+    usual, place, holder = name.bearers[0][0], name.bearers[-at][0], qualifier.bearers[-holder_at][0]
+    abbreviated = qualifier.use not in ("name", "word") and holder.level == "region"
+    return None if at and not abbreviated and _is_list(usual, place, holder) else (-at, -holder_at)
+
+
+def _is_list(usual: Place, namesake: Place, holder: Place) -> bool:
+    """Whether two large places are merely named together, as in "Colombia, Mexico" or "Cuba, New York"."""
+    if usual.level == "city":
+        return usual.population > 500_000 and namesake.level == "city" and 0 < namesake.population < 2_500
+    if usual.level == "region" or len(usual.path) == 1:
+        peers = usual.level == holder.level and usual.path[:-1] == holder.path[:-1]
+        return peers or namesake.population < (100_000 if holder.level == "country" else 5_000)
+    return False
+
+
+def _is_namesake_of_region(town: Place, place: Place, name: Name) -> bool:
+    """Whether "New York" in "Brooklyn, New York" may stay the city: the place lies close to it."""
+    return name.bearers[0][0] == town and place.level == "city" and kilometres(place, town.lon, town.lat) < 20

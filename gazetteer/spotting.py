@@ -1,0 +1,153 @@
+"""Where a text spells a name of the gazetteer, whether or not it means the place."""
+
+from itertools import compress, count
+
+from burstmap.gazetteer.hashtags import names_in_hashtag
+from burstmap.gazetteer.index import Index, Name, word_classes
+from burstmap.gazetteer.memo import Memo
+from burstmap.gazetteer.resolving import qualified
+from burstmap.gazetteer.spelling import case_of, fold
+
+LONGEST_WORD = 100
+# Most words that are some hamlet's name must cost next to nothing. Below these odds a name is looked at only
+# where a place is expected. A hopeless one is looked at only when a qualifier follows: "Normal, Illinois".
+WEAK_ODDS, WEAK_LOWER_CASE_ODDS, HOPELESS_ODDS = -1.5, 0.5, -3.0
+_FUNCTION_WORDS = frozenset(
+    "a an and as at be by for from in is it of on or s the to".split()  # noqa: SIM905
+)
+_ANNOUNCING = frozenset(["at", "from", "of"])
+
+# Start and end in the text, first and last in its words, the name, and its case ("tag" for a whole hashtag,
+# "hashtag" for a part of one). These and openings are plain tuples, since this runs on every post.
+Spot = tuple[int, int, int, int, Name, str]
+# What one word can begin: a name of its own, whether that is weak, its case, the next words of longer names,
+# and the names inside it.
+Opening = tuple[Name | None, bool, str, frozenset[str], tuple[tuple[int, int, Name], ...]]
+
+
+class Spotter:
+    def __init__(self, index: Index) -> None:
+        self._index, self._classes = index, word_classes()
+        self._openings = Memo(self._opening)
+        self._next_words = Memo(index.next_words)
+        self._keys = Memo[str, str](lambda word: fold(word).lstrip("#"))
+        leading = _ANNOUNCING | {w for w, c in self._classes.items() if c in ("locative", "compass")}
+        self._leading = {form for word in leading for form in (word, word.title(), word.upper())}
+        trailing = [word for word, word_class in self._classes.items() if word_class == "unit"]
+        self._trailing = {form for word in trailing for form in (word, word.title(), word.upper())}
+
+    def spots(self, text: str, words: list[str]) -> list[Spot]:
+        """The longest names, from left to right."""
+        openings = list(map(self._openings.__getitem__, words))
+        found: list[Spot] = []
+        done = counted = offset = 0  # words[counted] starts at offset
+        final = len(words) - 1
+        for first in compress(count(), openings):
+            name, weak, case, next_words, inside = openings[first]  # type: ignore[misc]
+            following = words[first + 1] if first < final else " "
+            goes_on = next_words and (following.lower() in next_words or not following.isascii())
+            if weak and not (
+                (first and words[first - 1] in self._leading)
+                or following in self._trailing
+                or (first and (first == done or not words[first - 1]))  # it may qualify what comes before
+            ):
+                name = None
+            if not (name or goes_on or inside) or first < done:
+                continue
+            offset += len("".join(words[counted:first])) + first - counted
+            counted = last = first
+            start, end = offset + (case == "tag"), offset + len(words[first])
+            if goes_on and (longer := self._longest(text, words, first, end, name)):
+                name, last, end = longer
+                end += text[end - 2 : end + 1 : 2] == ".."  # the last stop of "U.S."
+                case = case if case == "tag" else case_of(text[start:end])
+            if name:
+                if first - 2 >= done and not words[first - 1] and text[offset - 2] == ",":
+                    found += self._qualified(words, first - 2, offset - 2, name)
+                done = last + 1
+                if name.priors:
+                    found.append((start, end, first, last, name, case))
+            elif inside:
+                found += [(offset + a, offset + b, first, first, part, "hashtag") for a, b, part in inside]
+        return found
+
+    def _qualified(self, words: list[str], at: int, end: int, qualifier: Name) -> list[Spot]:
+        word = words[at].lstrip("#")
+        name = self._index.name(self._keys[word]) if self._keys[word] in self._index.first_words else None
+        if name and name.priors and (name.use == "name" or not word.islower()) and qualified(name, qualifier):
+            return [(end - len(word), end, at, at, name, case_of(word) if word == words[at] else "tag")]
+        return []
+
+    def _opening(self, word: str) -> Opening | None:
+        key = word.lower() if word.isascii() else fold(word)
+        if key not in self._index.first_words and ("#" not in word or len(word) > LONGEST_WORD):
+            return None
+        tagged = word[0] == "#"
+        key, written = key[tagged:], word[tagged:]
+        name, lower = self._index.name(key), written.islower() and not tagged
+        if name and not _is_spelt_right(name, written):
+            name = None
+        weak = bool(
+            name and (name.odds < (WEAK_LOWER_CASE_ODDS if lower else WEAK_ODDS) or name.use == "qualifier")
+        )
+        if name and weak and name.use == "word" and (lower or name.odds < HOPELESS_ODDS):
+            name, weak = None, False
+        if key in _FUNCTION_WORDS and (lower or key not in ("the", "s")):
+            next_words = self._index.own_next_words(key)
+        elif key in self._classes:
+            next_words = self._index.next_words(key, least_odds=1.0 if lower else WEAK_ODDS)
+        else:
+            next_words = self._next_words[key]
+        if next_words and (len(key) <= 3 or "and" in next_words):
+            next_words |= {""}  # for the punctuation in "St. Louis" and "Trinidad & Tobago"
+        inside = names_in_hashtag(word, self._index) if "#" in word and not name else ()
+        case = "tag" if tagged else case_of(word)
+        return (name, weak, case, next_words, inside) if name or next_words or inside else None
+
+    def _longest(
+        self, text: str, words: list[str], first: int, end: int, shorter: Name | None
+    ) -> tuple[Name, int, int] | None:
+        best, last, key = None, first, self._keys[words[first]]
+        while (next_words := self._next_words[key]) and end < len(text):
+            if words[last + 1]:
+                if text[end] in ",/:;\n":
+                    break
+                step = 1
+            elif text[end] == "." and len(words[last]) <= 3:
+                step = 2
+            elif text[end : end + 3] == " & ":
+                step = 3
+            else:
+                break
+            last += step
+            if last >= len(words) or (word := self._keys[words[last]]) not in next_words:
+                break
+            key, end = f"{key} {word}", end + step + len(words[last])
+            name = self._index.name(key)
+            if name and name.use == "seat" and not self._ends_phrase(words[last + 1 : last + 3]):
+                break
+            if name and self._reads_as_one(name, words[first], words[last], shorter):
+                best, shorter = (name, last, end), name
+        return best
+
+    def _ends_phrase(self, following: list[str]) -> bool:
+        """False in "Greek capital controls", and where the capital's own name comes next."""
+        word = next(filter(None, following), "0")
+        return not word[0].isupper() and word not in ("of", "city") and self._classes.get(word) != "finance"
+
+    def _reads_as_one(self, name: Name, opening: str, closing: str, shorter: Name | None) -> bool:
+        """Where the case changes, "Texas city" and "west Texas" are Texas, but "north Korea" is whole."""
+        if not _is_spelt_right(name, opening + closing):
+            return False
+        if name.use == "seat" or not name.priors:
+            return True
+        if opening.islower() == closing.islower() or closing in ("county", "district"):
+            return True
+        rival = shorter if closing.islower() else self._index.name(self._keys[closing])
+        return not rival or name.odds > min(rival.odds, 3.0)
+
+
+def _is_spelt_right(name: Name, written: str) -> bool:
+    if name.use == "initials":
+        return written.isupper()
+    return name.use != "qualifier" or not written.islower()

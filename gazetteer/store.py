@@ -1,0 +1,73 @@
+"""The gazetteer in the database: installing the shipped places, and reading back what users have added."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from psycopg import Connection
+from psycopg.rows import tuple_row
+
+from burstmap.gazetteer.finder import Finder
+from burstmap.gazetteer.index import DATA, Own, Place, shipped_bytes
+from burstmap.gazetteer.spelling import key_of
+
+_MATCHER = ["finder", "hashtags", "index", "judging", "resolving", "spelling", "spotting"]
+_OWN_NAMES = """
+    SELECT n.name, n.is_alias, p.place_id, p.level, coalesce(p.country_code, ''), p.path,
+        ST_X(p.geom), ST_Y(p.geom), coalesce(p.population, 0)
+    FROM (
+        SELECT name COLLATE "C", TRUE AS is_alias, place_id, alias_id FROM alias
+        UNION ALL
+        SELECT name, FALSE, place_id, NULL FROM place_name WHERE imported
+    ) AS n
+    LEFT JOIN place AS p USING (place_id)
+    ORDER BY n.alias_id, n.place_id
+"""
+
+
+@cache
+def _fingerprint(*patterns: str) -> str:
+    digest = hashlib.sha256()
+    for pattern in patterns:
+        for file in sorted(DATA.parent.glob(pattern)):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def install(conn: Connection[Any]) -> None:
+    """Bring the shipped places up to date, and keep the users' own."""
+    shipped = _fingerprint("data/*.gz")
+    with conn.transaction(), conn.cursor() as cursor:
+        if cursor.execute("SELECT FROM gazetteer_part WHERE fingerprint = %s", [shipped]).rowcount:
+            return
+        cursor.execute("CALL stage_shipped_places()")
+        for name, statement in (
+            ("places", "COPY shipped_place FROM STDIN (NULL '')"),
+            ("areas", "COPY shipped_area FROM STDIN"),
+            ("names", "COPY shipped_name FROM STDIN"),
+        ):
+            with cursor.copy(statement) as copy:
+                copy.write(shipped_bytes(name))
+        cursor.execute("CALL install_shipped_places(%s)", [shipped])
+
+
+def version(conn: Connection[Any]) -> str:
+    """Changes whenever the same text could give other mentions."""
+    shipped = _fingerprint("data/*.gz", "data/*.json", *(f"{module}.py" for module in _MATCHER))
+    [(own,)] = conn.cursor(row_factory=tuple_row).execute("SELECT gazetteer_fingerprint()")
+    return f"{shipped}-{own[:12]}"
+
+
+def finder(conn: Connection[Any], focus: Sequence[str] = ()) -> Finder:
+    places: dict[str, list[Place]] = defaultdict(list)
+    aliases: dict[str, Place | None] = {}
+    rows = conn.cursor(row_factory=tuple_row).execute(_OWN_NAMES)
+    for name, is_alias, place_id, level, country_code, path, *rest in rows:
+        place = Place(place_id, level, country_code, tuple(path), *rest) if place_id else None
+        if is_alias:
+            aliases[key_of(name)] = place
+        elif place:
+            places[name].append(place)
+    return Finder(focus, Own(places, aliases))

@@ -1,0 +1,121 @@
+"""The shipped gazetteer in the database, and the SQL that reads it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from burstmap.database.queries import scalar
+from burstmap.gazetteer import store
+from burstmap.gazetteer.index import DATA
+from burstmap.gazetteer.spelling import key_of
+
+
+@pytest.fixture(scope="module")
+def conn(new_database):
+    with new_database() as conn:
+        yield conn
+
+
+def label(conn, place_id):
+    return scalar(conn, "SELECT place_label(%s)", place_id)
+
+
+def test_it_outgrows_the_papers_gazetteer_and_stays_small(conn):
+    levels = dict(conn.execute("SELECT level, count(*) FROM burstmap.places GROUP BY level").fetchall())
+    assert levels["country"] >= 249
+    assert levels["region"] > 3_800
+    assert levels["city"] > 37_379
+    assert sum(file.stat().st_size for file in DATA.iterdir()) < 15e6
+
+
+def test_each_path_is_its_parents_and_gives_its_country_and_region(conn):
+    query = """
+        SELECT p.name FROM place AS p LEFT JOIN place AS up ON p.parent_id = up.place_id
+        WHERE (p.path, p.country_id, p.region_id) IS DISTINCT FROM (
+            up.path || p.place_id,
+            CASE p.level WHEN 'country' THEN p.place_id ELSE up.country_id END,
+            CASE p.level WHEN 'region' THEN p.place_id ELSE up.region_id END
+        ) OR p.country_code <> up.country_code
+    """
+    assert conn.execute(query).fetchall() == []
+
+
+def test_polygons_are_valid_hold_their_points_and_stop_at_the_date_line(conn):
+    query = """
+        SELECT name FROM place
+        WHERE area IS NOT NULL AND NOT (
+            ST_IsValid(area) AND ST_Intersects(area, geom)
+            AND area @ ST_MakeEnvelope(-180, -90, 180, 90, 4326)
+        )
+    """
+    assert conn.execute(query).fetchall() == []
+    widest_part = "SELECT max(ST_XMax(part.geom) - ST_XMin(part.geom)) FROM place, ST_Dump(area) AS part"
+    assert scalar(conn, widest_part + " WHERE country_code = 'FJ'") < 5
+    assert scalar(conn, "SELECT avg((area IS NOT NULL)::int) FROM place WHERE level = 'region'") > 0.95
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("Paris", "Paris, Île-de-France, France"),
+        (" paris ,tx", "Paris, Texas, United States"),
+        ("Paris, US-TN", "Paris, Tennessee, United States"),
+        ("SAO PAULO", "São Paulo, Brazil"),
+        ("fr", "France"),
+        ("DE-BY", "Bavaria, Germany"),
+        ("UK", "United Kingdom"),
+        ("170063", "Aleppo, Syria"),
+        ("Paris, Peru", None),
+        ("9999999999", None),
+        ("%", None),
+        ("", None),
+    ],
+)
+def test_a_place_is_found_by_name_code_or_id(conn, query, expected):
+    assert label(conn, scalar(conn, "SELECT burstmap.find_place(%s)", query)) == expected
+
+
+@given(st.text("aZ9 -'’ʻ.,#&()éÉñÑøØłŁßæÆœþđıİşḨāăơ\u0301", max_size=12))
+def test_sql_and_python_make_the_same_key(conn, name):
+    assert scalar(conn, "SELECT burstmap.name_key(%s)", name) == key_of(name)
+
+
+@pytest.mark.parametrize(
+    ("lon", "lat", "expected"),
+    [
+        (15.45, 47.08, "Graz, Styria, Austria"),
+        (125.0, -24.0, "Western Australia, Australia"),
+        (34.1, 44.95, "Simferopol, Crimea, Ukraine"),
+        (34.6, 45.3, "Ukraine"),
+        (-30.0, 40.0, None),
+        (0.0, 90.0, None),
+    ],
+)
+def test_a_geotag_takes_the_town_else_the_region(conn, lon, lat, expected):
+    found = label(conn, scalar(conn, "SELECT place_at(ST_Point(%s, %s, 4326))", lon, lat))
+    assert found.endswith(expected) if expected else found is None
+
+
+@pytest.mark.parametrize(
+    ("mentions", "expected"),
+    [
+        ({"France": 0.5, "Paris": 0.75}, [("Paris", 1.25)]),
+        ({"Ohio": 0.5, "Iowa": 0.75, "US": 1}, [("Iowa", 1.75), ("Ohio", 1.5)]),
+        ({"Oslo": 0.75, "Lyon": 0.5, "France": 0.5}, [("Lyon", 1), ("Oslo", 0.75)]),
+        ({"Mediterranean Sea": 1, "Libya": 0.5}, [("Libya", 0.5)]),
+        ({"Europe": 1}, [("Europe", 1)]),
+        ({}, []),
+    ],
+)
+def test_mentions_agree_on_their_deepest_places(conn, mentions, expected):
+    ids = [scalar(conn, "SELECT burstmap.find_place(%s)", name) for name in mentions]
+    query = "SELECT (SELECT name FROM place WHERE place_id = a.place_id), weight "
+    query += "FROM agreed_places(%s::integer[], %s::real[]) AS a"
+    assert conn.execute(query, (ids, [float(weight) for weight in mentions.values()])).fetchall() == expected
+
+
+def test_installing_the_same_places_again_writes_nothing(conn):
+    stamp = "SELECT xmin::text FROM place WHERE place_id = 170063"
+    before = scalar(conn, stamp)
+    store.install(conn)
+    assert scalar(conn, stamp) == before
