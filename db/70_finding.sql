@@ -33,7 +33,8 @@ DECLARE
     found_id integer := burstmap.find_place(name);
 BEGIN
     IF found_id IS NULL THEN
-        RAISE EXCEPTION 'There is no place "%". Give a name such as "Paris, Texas", an ISO code or an id.', name;
+        RAISE EXCEPTION 'There is no place "%". Give a name such as "Paris, Texas", an ISO code or an id.',
+            name;
     END IF;
     RETURN found_id;
 END
@@ -45,11 +46,11 @@ LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SECURITY DEFINER SET search_path = 
 DECLARE
     wanted integer := known_place(name);
 BEGIN
-    IF EXISTS (SELECT FROM place WHERE place_id = wanted AND kind IN ('continent', 'island', 'area') AND area IS NULL)
+    IF (SELECT kind IN ('continent', 'island', 'area') AND area IS NULL FROM place WHERE place_id = wanted)
         AND NOT EXISTS (SELECT FROM place WHERE parent_id = wanted)
     THEN
-        RAISE EXCEPTION 'The gazetteer has only a point for "%", not what lies in it. Give a polygon or a box, '
-            'or look near it.', name;
+        RAISE EXCEPTION 'The gazetteer has only a point for "%", not what lies in it. '
+            'Give a polygon or a box, or look near it.', name;
     END IF;
     RETURN wanted;
 END
@@ -82,7 +83,11 @@ BEGIN ATOMIC
             AND (inside IS NULL OR ST_Intersects(in_degrees(inside), e.geom))
             AND (
                 find_events.place_id IS NULL
-                OR (SELECT find_events.place_id = ANY(p.path) FROM burstmap.places AS p WHERE p.place_id = e.place_id)
+                OR (
+                    SELECT find_events.place_id = ANY(p.path)
+                    FROM burstmap.places AS p
+                    WHERE p.place_id = e.place_id
+                )
                 OR ST_Intersects((SELECT loose_area(find_events.place_id)), e.geom)
             )
     )
@@ -101,11 +106,12 @@ COMMENT ON FUNCTION burstmap.find_events IS
 'The events that pass every filter given: the window overlaps since..until, the point lies within km of near '
 'and in the polygon inside, the place is place_id or lies in it. top keeps each window''s best of those.';
 
-CREATE FUNCTION burstmap.events_near(lon double precision, lat double precision, km double precision DEFAULT 50)
+CREATE FUNCTION burstmap.events_near(lon float8, lat float8, km float8 DEFAULT 50)
 RETURNS SETOF burstmap.events
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT * FROM burstmap.find_events(near => ST_Point(lon, lat, 4326), km => km) WHERE lon + lat IS NOT NULL;
+    SELECT * FROM burstmap.find_events(near => ST_Point(lon, lat, 4326), km => km)
+    WHERE lon + lat IS NOT NULL;
 END;
 COMMENT ON FUNCTION burstmap.events_near IS 'The events within a distance of a point, measured on the globe.';
 
@@ -142,11 +148,13 @@ CREATE FUNCTION box_between(west float8, south float8, east float8, north float8
 LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE
         WHEN west <= east THEN ST_MakeEnvelope(west, south, east, north, 4326)
-        ELSE ST_Collect(ST_MakeEnvelope(west, south, 180, north, 4326), ST_MakeEnvelope(-180, south, east, north, 4326))
+        ELSE ST_Collect(
+            ST_MakeEnvelope(west, south, 180, north, 4326), ST_MakeEnvelope(-180, south, east, north, 4326)
+        )
     END
 $$;
 
--- GeoJSON polygons as one valid shape, or NULL. Web maps draw on past the date line, so that part is moved back.
+-- GeoJSON polygons as one valid shape, or NULL. What a web map drew past the date line is moved back.
 CREATE FUNCTION united_polygons(shapes text []) RETURNS geometry
 LANGUAGE sql IMMUTABLE AS $$
     SELECT ST_CollectionExtract(ST_WrapX(ST_WrapX(whole, 180, -360), -180, 360), 3)

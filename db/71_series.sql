@@ -1,14 +1,16 @@
 -- Terms, places and stories over time. A series has a row for each window that holds a post.
 
--- Posts are stemmed by Snowball 3, and PostgreSQL has Snowball 2. Version 3 keeps more beginnings whole, so that
--- "emergency" is not "emerge". Here such a beginning is swapped for a stand-in that version 2 treats alike.
+-- Posts are stemmed by Snowball 3, and PostgreSQL has Snowball 2. Version 3 keeps more beginnings whole, so
+-- that "emergency" is not "emerge". Such a beginning is swapped for a stand-in that version 2 treats alike.
 CREATE FUNCTION stem_of(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT CASE
         WHEN word ~ '^evenings?$' THEN 'evening'
         WHEN word ~ '^[aeo]([bdfgmnprt])\1(ed|ing)$' THEN left(word, 3)
-        ELSE kept || substr(coalesce((ts_lexize('english_stem', stand_in || rest))[1], rest), length(stand_in) + 1)
+        ELSE kept || substr(
+            coalesce((ts_lexize('english_stem', stand_in || rest))[1], rest), length(stand_in) + 1
+        )
     END
     FROM coalesce(substring(word, '^(?:emerg|univers|inter|later|organ|past)'), '') AS kept,
         regexp_replace(substr(word, length(kept) + 1), 'logists?$', 'logy') AS rest,
@@ -21,7 +23,10 @@ END;
 CREATE FUNCTION burstmap.term_of(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT CASE WHEN folded ~ '^(\w\.){2,}$' THEN replace(folded, '.', '') ELSE stem_of(rtrim(folded, '.')) END
+    SELECT CASE
+        WHEN folded ~ '^(\w\.){2,}$' THEN replace(folded, '.', '')
+        ELSE stem_of(rtrim(folded, '.'))
+    END
     FROM regexp_replace(
         lower(normalize(btrim(word), NFKD)), '[''’](s|d|m|ll|re|ve)$|[\u0300-\u036f''’,#"!?]', '', 'g'
     ) AS folded;
@@ -44,11 +49,13 @@ BEGIN
     END IF;
     -- A term may be given as it is stored, and a stem is not always its own stem.
     IF stem <> word AND (
-        SELECT sum(count_of(word, w) - count_of(stem, w)) > 0 FROM time_window AS w WHERE stream_id = of_stream
+        SELECT sum(count_of(word, w) - count_of(stem, w)) > 0
+        FROM time_window AS w WHERE stream_id = of_stream
     ) THEN
         stem := word;
     END IF;
-    RETURN QUERY SELECT w.window_start, stem, count_of(stem, w) FROM time_window AS w WHERE stream_id = of_stream;
+    RETURN QUERY
+    SELECT w.window_start, stem, count_of(stem, w) FROM time_window AS w WHERE stream_id = of_stream;
 END
 $$;
 
@@ -69,7 +76,9 @@ CREATE FUNCTION burstmap.place_series(place text, stream text DEFAULT 'default')
 RETURNS TABLE (window_start timestamptz, post_count integer, share double precision)
 LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT w.window_start, coalesce(a.post_count, 0), coalesce(a.post_count, 0)::float8 / nullif(w.post_count, 0)
+    SELECT
+        w.window_start, coalesce(a.post_count, 0),
+        coalesce(a.post_count, 0)::float8 / nullif(w.post_count, 0)
     FROM known_place(place) AS wanted
     CROSS JOIN known_stream(place_series.stream) AS chosen
     INNER JOIN burstmap.windows AS w ON w.stream = chosen

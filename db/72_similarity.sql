@@ -1,6 +1,6 @@
 -- Events that are alike in meaning.
 
--- The index yields a few dozen candidates. When too few of them are of this stream, all of its events are compared.
+-- The index yields a few dozen candidates. When too few are of this stream, all its events are compared.
 CREATE FUNCTION burstmap.similar_events(id integer, n integer DEFAULT 10)
 RETURNS TABLE (
     event_id integer, similarity double precision, window_start timestamptz, story_id integer,

@@ -32,7 +32,7 @@ BEGIN
         FROM (
             SELECT
                 p.source, p.post_id, p.created_at, p.author, p.url, p.text,
-                coalesce(p.source = e.synopsis_source AND p.post_id = e.synopsis_post_id, false) AS is_synopsis
+                (p.source = e.synopsis_source AND p.post_id = e.synopsis_post_id) IS TRUE AS is_synopsis
             FROM event_post AS ep INNER JOIN post AS p USING (stream_id, post_id, source)
             WHERE ep.event_id = e.event_id
             ORDER BY is_synopsis DESC, p.created_at, p.post_id, p.source
@@ -64,14 +64,17 @@ BEGIN
         'post_count', e.post_count, 'voice_count', e.voice_count, 'story_id', e.story_id,
         'terms', explain_terms(e),
         'places', ARRAY(
-            SELECT json_build_object('place_id', place_id, 'name', place_label(place_id), 'role', role, 'support', support)
+            SELECT json_build_object(
+                'place_id', place_id, 'name', place_label(place_id), 'role', role, 'support', support
+            )
             FROM burstmap.event_places WHERE event_id = id
             ORDER BY role, support DESC, place_id
         ),
         'posts', explain_posts(e, most_posts),
         'story', ARRAY(
             SELECT json_build_object(
-                'event_id', event_id, 'window_start', window_start, 'place_name', place_name, 'synopsis', synopsis
+                'event_id', event_id, 'window_start', window_start,
+                'place_name', place_name, 'synopsis', synopsis
             )
             FROM burstmap.story_timeline(e.story_id)
         ),
@@ -90,11 +93,15 @@ LANGUAGE sql STABLE AS $$
     SELECT concat_ws(', ',
         (
             SELECT 'burstmap' FROM pg_class AS ours INNER JOIN pg_class AS theirs USING (relname)
-            WHERE ours.relnamespace = 'burstmap'::regnamespace AND theirs.relnamespace = to_regnamespace('public')
+            WHERE ours.relnamespace = 'burstmap'::regnamespace
+                AND theirs.relnamespace = to_regnamespace('public')
             LIMIT 1
         ),
         'public, burstmap',
-        (SELECT string_agg(extnamespace::regnamespace::text, ', ') FROM pg_extension WHERE extname IN ('postgis', 'vector'))
+        (
+            SELECT string_agg(extnamespace::regnamespace::text, ', ')
+            FROM pg_extension WHERE extname IN ('postgis', 'vector')
+        )
     )
 $$;
 

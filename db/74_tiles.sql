@@ -10,10 +10,11 @@ CREATE FUNCTION burstmap.event_tiles(
     until timestamptz DEFAULT NULL,
     max_rank integer DEFAULT NULL
 ) RETURNS bytea
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT SET plan_cache_mode = force_custom_plan AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     tile geometry := ST_TileEnvelope(z, x, y);
-    -- A margin keeps symbols whole at the tile's edge. Past the date line it would wrap round, so it is cut there.
+    -- A margin keeps symbols whole at the tile's edge. It is cut at the date line, where it would wrap round.
     reach geometry := ST_Transform(
         ST_ClipByBox2D(ST_TileEnvelope(z, x, y, margin => 64.0 / 4096), ST_TileEnvelope(0, 0, 0)), 4326
     );
@@ -28,7 +29,9 @@ BEGIN
                 to_char(e.window_start_utc, 'YYYY-MM-DD"T"HH24:MI:SS"Z"') AS window_start,
                 to_char(e.window_end_utc, 'YYYY-MM-DD"T"HH24:MI:SS"Z"') AS window_end,
                 ST_AsMVTGeom(ST_Transform(e.geom, 3857), tile, 4096, 64) AS geom
-            FROM burstmap.find_events(event_tiles.stream, event_tiles.method, since, until, inside => reach) AS e
+            FROM burstmap.find_events(
+                event_tiles.stream, event_tiles.method, since, until, inside => reach
+            ) AS e
             WHERE max_rank IS NULL OR e.rank <= max_rank
             ORDER BY e.score DESC, e.event_id
             LIMIT 20000
@@ -40,7 +43,8 @@ $$;
 COMMENT ON FUNCTION burstmap.event_tiles IS
 'A vector tile for pg_tileserv, with one layer, events, that holds the 20,000 highest scores at most.';
 
-CREATE FUNCTION burstmap.event_tiles_json(z integer, x integer, y integer, query json DEFAULT '{}') RETURNS bytea
+CREATE FUNCTION burstmap.event_tiles_json(z integer, x integer, y integer, query json DEFAULT '{}')
+RETURNS bytea
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN burstmap.event_tiles(
     z, x, y, query ->> 'stream', coalesce(query ->> 'method', 'stories'),

@@ -43,6 +43,7 @@ def rows(cli, query, **more):
         ("ARRAY['@a', 'b']", ["@a", "b"], '"\'@a, b"'),
         ("'{\"a\": [1]}'::jsonb", {"a": [1]}, '"{""a"":[1]}"'),
         ("timestamptz '2020-01-01 09:00+09'", "2020-01-01T00:00:00Z", "2020-01-01T00:00:00Z"),
+        ("to_json(ARRAY[1e30])", [10**30], f"[{10**30}]"),
         ("timestamptz 'infinity'", "infinity", "infinity"),
         ("interval '1 month'", "1 mon", "1 mon"),
         ("'\\x00ff'::bytea", "\\x00ff", "\\x00ff"),
@@ -106,6 +107,7 @@ def test_plain_names_are_the_public_views(cli, conn):
     [
         ("SELEC 1", 'syntax error at or near "SELEC"'),
         ("SELECT synopsys FROM events", 'the column "events.synopsis"'),
+        ("COPY (TABLE events) TO STDOUT", "--format csv"),
         ("SELECT 1 / 0", "division by zero"),
         ("SELECT * FROM events_in('Xyzzyville')", 'no place "Xyzzyville"'),
     ],

@@ -34,7 +34,7 @@ def lines(event: Explanation) -> Iterator[str]:
     [window] = window_labels([datetime.fromisoformat(event["window_start"])], event["time_zone"])
     yield styled(f"Event {event['event_id']}: {one_line(event['place'])}, {window}", BOLD)
     yield from _paragraph(event["synopsis"] or "", 0)
-    yield styled(one_line(_standing(event)), DIM)
+    yield from (styled(line, DIM) for line in _paragraph(_standing(event), 0))
     yield from _section("Terms", _terms(event["terms"]))
     yield from _section("Places", _places(event["places"]))
     yield from _section(f"Posts ({len(event['posts']):,} of {event['post_count']:,})", _posts(event))

@@ -1,5 +1,6 @@
 """Events as a file for other programs: GeoPackage, GeoJSON, JSON or CSV."""
 
+import os
 import shutil
 import struct
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ def format_of(target: Path) -> str:
 
 def export(conn: Connection, selection: Selection, target: Path, file_format: str) -> int:
     """Write the file whole or not at all, and give the number of events in it."""
-    written = 0
+    target, written = _regular(target), 0
 
     def counted(result: Result) -> Iterator[Row]:
         nonlocal written
@@ -50,6 +51,15 @@ def export(conn: Connection, selection: Selection, target: Path, file_format: st
             with draft.open("w", encoding=encoding, newline="") as file:
                 file.writelines(formats.WRITERS[file_format](result))
     return written
+
+
+def _regular(target: Path) -> Path:
+    """The new file is renamed into place, which would destroy a link, a pipe or a device of that name."""
+    if target.exists() and not target.is_file():
+        raise BurstmapError(
+            f"Cannot write {target}: it is not a regular file. To print, use `burstmap events`."
+        )
+    return Path(os.path.realpath(target)) if target.is_symlink() else target
 
 
 def _keep_other_layers(target: Path, draft: Path) -> None:

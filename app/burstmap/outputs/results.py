@@ -1,9 +1,12 @@
 """The rows of any query as plain values, a batch at a time, so that a large result takes little memory."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import orjson
@@ -11,10 +14,12 @@ import psycopg
 from psycopg import errors, postgres
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
+from psycopg.types.json import set_json_loads
 from psycopg.types.string import TextLoader
 
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
+from burstmap.errors import BurstmapError
 
 BATCH = 2_000
 
@@ -23,6 +28,7 @@ Cursor = psycopg.Cursor[Any]
 
 # Other types stay as PostgreSQL spells them, since Python's cannot hold a month or an infinite date.
 _NATIVE = {"bool", "int2", "int4", "int8", "float4", "float8", "numeric", "json", "jsonb"}
+_COPY = re.compile(r"\s*copy\b.*\b(to\s+stdout|from\s+stdin)\b", re.IGNORECASE | re.DOTALL)
 
 
 class Column(NamedTuple):
@@ -79,6 +85,8 @@ def queried(conn: Connection, query: str, parameters: Mapping[str, Any] | None =
 @contextmanager
 def queried_by_user(conn: Connection, query: str) -> Iterator[Result]:
     """Run SQL in which `events` means burstmap.events."""
+    if _COPY.match(query):
+        raise BurstmapError("COPY to or from the client needs psql. For CSV, give a SELECT and --format csv.")
     conn.execute("SELECT set_config('search_path', analysts_search_path(), false)")
     with queried(conn, query) as result:
         yield result
@@ -104,7 +112,12 @@ def _executed(conn: Connection, query: str, parameters: Any) -> Cursor:
     return cursor.set_result(with_rows[-1] if with_rows else -1)
 
 
+def _exact_json(text: str | bytes) -> Any:
+    return json.loads(text, parse_int=Decimal, parse_float=Decimal)
+
+
 def _plain(cursor: Cursor) -> Cursor:
+    set_json_loads(_exact_json, cursor)
     for known in postgres.types:
         if known.name not in _NATIVE:
             is_instant = known.name in ("timestamp", "timestamptz")

@@ -10,8 +10,8 @@ from burstmap.outputs.results import queried
 from burstmap.outputs.selection import SELECTED, Selection, why_empty
 from burstmap.progress import say
 
-# Every event that passes the filters is compared. The HNSW index would be quicker by a fraction of the time
-# that the model takes to start, and would miss whatever the filters leave outside its few dozen candidates.
+# Every event that passes the filters is compared. The HNSW index gives only a few dozen candidates,
+# and the filters might leave none of them.
 _CLOSEST = f"""
     SELECT round(-(v.embedding <#> %(meaning)s::vector)::numeric, 4)::float8 AS similarity, e.*
     FROM {SELECTED} AS e
