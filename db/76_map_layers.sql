@@ -50,13 +50,19 @@ $$;
 
 CREATE VIEW burstmap.event_markers AS
 SELECT
-    event_id, stream, method, rank, score, story_id, opens_story, place_name, keywords, synopsis, note,
-    post_count, leading_posts(event_id, 5) AS top_posts, window_start_utc, window_end_utc, geom
-FROM burstmap.events;
+    e.event_id, e.stream, e.method, e.rank, e.score, e.story_id, e.opens_story, e.place_name, e.keywords,
+    e.synopsis, e.note, e.post_count, leading_posts(e.event_id, 5) AS top_posts,
+    NOT EXISTS (
+        SELECT 1 FROM burstmap.events AS rival
+        WHERE (rival.stream, rival.method, rival.window_start) = (e.stream, e.method, e.window_start)
+            AND rival.place_id = e.place_id AND rival.rank < e.rank
+    ) AS leads_place,
+    e.window_start_utc, e.window_end_utc, e.geom
+FROM burstmap.events AS e;
 COMMENT ON VIEW burstmap.event_markers IS 'Events with their top posts, for labels and map tips.';
 COMMENT ON COLUMN burstmap.event_markers.top_posts IS
 'Up to five posts, the synopsis and then the earliest: time, text, and if known author and an http(s) url.';
-COMMENT ON COLUMN burstmap.event_markers.geom IS 'A point inside the place.';
+COMMENT ON COLUMN burstmap.event_markers.leads_place IS 'Whether it is the best of its window at its place.';
 
 CREATE VIEW burstmap.event_areas AS
 SELECT

@@ -14,6 +14,7 @@ from burstmap.database.connection import connect, database_url, installed
 from burstmap.database.session import Connection, configure, open_session
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
+from burstmap.outputs.qgis import styles
 from burstmap.progress import progress
 
 # Kinds of archive entry. Schemas and extensions are added but never dropped, and a restore leaves alone
@@ -98,6 +99,8 @@ def _losses(conn: Connection, archive: Archive) -> list[str]:
         losses += [f"stream {name}" for (name,) in conn.execute("SELECT name FROM stream ORDER BY name")]
     tables = {".".join(found.groups()) for found in map(_TABLE.fullmatch, archive.entries()) if found}
     present = {name for (name,) in conn.execute("SELECT schemaname || '.' || tablename FROM pg_tables")}
+    if "public.layer_styles" in tables & present and styles.only_ours(conn):
+        tables.remove("public.layer_styles")
     return losses + [f"table {name}" for name in sorted(tables & present)]
 
 

@@ -18,6 +18,7 @@ from burstmap.database.release import PACKAGE, shipped
 from burstmap.database.session import Connection, open_session
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer import store
+from burstmap.outputs.qgis import styles
 from burstmap.progress import progress, say
 
 VERSION = version("burstmap")
@@ -53,6 +54,7 @@ def upgrade(url: str, *, force: bool = False) -> None:
             with logic.replaced(conn):
                 command.upgrade(_alembic_config(alchemy), "head")
             store.install(conn)
+            styles.install(conn)
             conn.execute("DELETE FROM installed_release")
             conn.execute(
                 "INSERT INTO installed_release (version, logic, gazetteer) VALUES (%s, %s, %s)",

@@ -6,12 +6,13 @@ from burstmap.outputs.qgis import styles
 
 STYLES_OF = """
     SELECT stylename, useasdefault, styleqml::text FROM public.layer_styles
-    WHERE f_table_name = %s ORDER BY id
+    WHERE f_table_catalog = current_database() AND f_table_name = %s ORDER BY id
 """
 
 
 def test_styles_are_renewed_but_the_users_own_are_left_alone(db):
-    styles.install(db)
+    styles.install(db)  # this database is a copy, and styles go by the database's name
+    assert styles.only_ours(db)
     [shipped] = db.execute(STYLES_OF, ["stories"])
     db.execute("SELECT offer_layer_style('stories', '<older/>')")
     assert db.execute(STYLES_OF, ["stories"]).fetchall() == [("Burstmap", True, "<older/>")]
@@ -19,6 +20,8 @@ def test_styles_are_renewed_but_the_users_own_are_left_alone(db):
     db.execute(
         "UPDATE public.layer_styles SET stylename = 'Mine', description = '' WHERE f_table_name = 'reviews'"
     )
+
+    assert not styles.only_ours(db)
 
     styles.install(db)
     styles.install(db)
@@ -28,11 +31,10 @@ def test_styles_are_renewed_but_the_users_own_are_left_alone(db):
     assert [row[:2] for row in db.execute(STYLES_OF, ["reviews"])] == [("Mine", True), ("Burstmap", False)]
 
 
-def test_readers_see_the_styles(db):
-    styles.install(db)
+def test_a_new_database_has_the_styles_and_readers_see_them(db):
     reader = scalar(db, "SELECT access_role('reader')")
     db.execute(f"SET ROLE {reader}")
-    assert scalar(db, "SELECT count(*) FROM public.layer_styles") == len(styles.STYLES)
+    assert scalar(db, "SELECT count(DISTINCT f_table_name) FROM public.layer_styles") == len(styles.STYLES)
 
 
 @given(st.integers(1, 10**9))

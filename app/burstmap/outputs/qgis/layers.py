@@ -30,7 +30,7 @@ class Layer:
 LAYERS = (
     Layer("Reviews", "reviews", "event_id", "Point", visible=False),
     Layer("Events", "event_markers", "event_id", "Point"),
-    Layer("Stories", "stories", "story_id", "Point", ("stream",)),
+    Layer("Stories", "stories", "story_id", "Point", ("stream",), visible=False),
     Layer("Story steps", "story_steps", "event_id", "MultiLineString"),
     Layer("Flows", "event_flows", "event_id", "MultiLineString"),
     Layer("Event areas", "event_areas", "event_id", "MultiPolygon", farthest=4 * REGIONAL_SCALE),

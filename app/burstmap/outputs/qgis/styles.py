@@ -51,3 +51,12 @@ def install(conn: Connection) -> None:
             for view in STYLES:
                 qml = templates.get_template("default.qml").render(view=view)
                 conn.execute("SELECT offer_layer_style(%s, %s::xml)", (view, qml))
+
+
+def only_ours(conn: Connection) -> bool:
+    """Whether public.layer_styles holds only shipped styles, as their checksums show."""
+    query = """
+        SELECT count(*) FROM public.layer_styles
+        WHERE (right(description, 32) = md5(styleqml::text)) IS NOT TRUE
+    """
+    return not scalar(conn, query)

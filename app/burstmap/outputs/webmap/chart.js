@@ -14,7 +14,7 @@ class Chart {
     const bestFirst = (a, b) => a.get("order") - b.get("order");
     this.markers = new ol.layer.Vector({ renderOrder: bestFirst, style: (marker) => this.circle(marker.get("event")) });
     this.labels = new ol.layer.Vector({ declutter: true, renderOrder: bestFirst, style: (label) => this.label(label) });
-    this.chosen = new ol.layer.Vector();
+    this.chosen = new ol.layer.Vector({ declutter: true });
     this.map = new ol.Map({
       target: "map",
       controls: [new ol.control.Zoom()],
@@ -78,8 +78,10 @@ class Chart {
     return [lon - 360 * Math.round((lon - anchor[0]) / 360), lat];
   }
 
+  // Circles shrink on a crowded map, and grow back as the view closes in.
   radius(event) {
-    return Math.round(2 * (2 + 13 * Math.sqrt(Math.min(event.score / this.topScore, 1.5)))) / 2;
+    const room = Math.min(1, this.room * 1.3 ** Math.max(0, this.map.getView().getZoom() - 2));
+    return Math.round(2 * room * (2 + 14 * Math.sqrt(Math.min(event.score / this.topScore, 1.5)))) / 2;
   }
 
   circle(event) {
@@ -125,6 +127,7 @@ class Chart {
   show(events) {
     const best = new Map();
     for (const event of events) if (!best.has(event.site)) best.set(event.site, event);
+    this.room = Math.max(0.35, (40 / best.size) ** 0.3);
     const features = [...best.values()].map((event, order) => Chart.feature(event.point, { event, order }));
     this.markers.setSource(new ol.source.Vector({ features }));
     this.labels.setSource(new ol.source.Vector({ features: features.slice(0, Chart.MOST_LABELS) }));
@@ -140,18 +143,20 @@ class Chart {
       source.addFeature(feature);
     };
     const pen = (colour, width) => new ol.style.Stroke({ color: `rgb(${colour})`, width });
-    const ring = (radius, stroke, fill) => new ol.style.Style({ image: new ol.style.Circle({ radius, stroke, fill }) });
+    const ring = (radius, stroke, fill) =>
+      new ol.style.Style({ image: new ol.style.Circle({ radius, stroke, fill, declutterMode: "none" }) });
     const join = (from, to, colour) => {
       add(new ol.Feature(Chart.arc(from, to)), new ol.style.Style({ stroke: pen(colour, 1.5) }));
       add(Chart.feature(from), ring(3, pen(colour, 1.5), new ol.style.Fill({ color: "white" })));
     };
-    const path = story.filter((step) => step.start <= event.start);
+    // The best event of each earlier window, since a story comes in order of window and rank.
+    const path = [...story.filter((step, i) => step.start < event.start && step.start !== story[i - 1]?.start), event];
     path.slice(1).forEach((step, i) => step.site !== path[i].site && join(path[i].point, step.point, Chart.CONTINUING));
     for (const origin of event.origins ?? []) {
       join(origin.point, event.point, Chart.FLOW);
       add(Chart.feature(origin.point), Chart.caption(origin.place, 7, "11px", Chart.FLOW));
     }
-    add(Chart.feature(event.point), ring(this.radius(event) + 2.5, pen("38, 38, 44", 2)));
+    add(Chart.feature(event.point), () => ring(this.radius(event) + 2.5, pen("38, 38, 44", 2)));
   }
 
   static arc(from, to) {
@@ -169,7 +174,7 @@ class Chart {
     const box = (all) => ol.extent.boundingExtent(all.map((point) => ol.proj.fromLonLat(point)));
     const [plain, pacific] = [box(points), box(points.map((point) => Chart.beside(point, [180])))];
     const extent = ol.extent.getWidth(pacific) < 0.7 * ol.extent.getWidth(plain) ? pacific : plain;
-    this.map.getView().fit(extent, { padding: [50, 70, 60, 50], maxZoom, duration });
+    this.map.getView().fit(extent, { padding: [50, 100, 60, 40], maxZoom, duration });
   }
 
   // Bring an event into sight with the places that it is tied to, without losing a wider view needlessly.

@@ -87,6 +87,8 @@ class Panel {
     ];
     this.detail.replaceChildren(...parts.filter(Boolean));
     this.detail.scrollTop = 0;
+    const step = this.detail.querySelector("[aria-current=true]");
+    step?.closest("ol").scrollTo(0, step.offsetTop - step.offsetHeight);
     this.detail.focus();
   }
 }

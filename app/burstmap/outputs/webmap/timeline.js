@@ -11,6 +11,7 @@ class Timeline {
     this.slider.max = windows.length - 1;
     this.slider.style.setProperty("--bar", `${100 / windows.length}%`);
     this.slider.addEventListener("input", () => this.move(this.slider.valueAsNumber));
+    this.slider.addEventListener("click", () => this.position === null && this.move(this.slider.valueAsNumber));
 
     const format = (options) => new Intl.DateTimeFormat("en-GB", { timeZone: zone, ...options });
     const date = { day: "numeric", month: "short", year: "numeric" };
@@ -78,7 +79,7 @@ class Timeline {
     );
     const tallest = Math.max(...heights);
     this.bars = heights.map((height, bar) =>
-      height ? `M${(bar + 0.08) * width} 1v${-Math.max(height / tallest, 0.03)}h${0.84 * width}V1z` : "",
+      height ? `M${(bar + 0.08) * width} 1v${-Math.max(height / tallest, 0.05)}h${0.84 * width}V1z` : "",
     );
     document.getElementById("bars").setAttribute("d", this.bars.join(""));
     document.getElementById("scale").textContent = `Posts in events, up to ${tallest.toLocaleString("en")} a window`;

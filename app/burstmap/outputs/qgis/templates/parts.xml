@@ -49,6 +49,11 @@
     {{ options({"placements": "CentralPoint", "rotate": 1}) }}
     {{ marker("@" ~ name ~ "@1", colour, colour, width, 2, "arrowhead") }}
   </layer>
+  {# A dot where it starts, but not where it comes back in at the map's edge. #}
+  <layer class="MarkerLine" enabled="1">
+    {{ options({"placements": "FirstVertex", "place_on_every_part": "true"}) }}
+    {{ marker("@" ~ name ~ "@2", colour, colour, 0, 1, sized_by="if(abs(x(start_point(geometry_n($geometry, @geometry_part_num)))) < 180, 1, 0)") }}
+  </layer>
 </symbol>
 {% endmacro %}
 

@@ -10,8 +10,8 @@
     {% endfor %}
   </ranges>
   <symbols>
-    {% for colour in ("247,241,219", "243,231,191", "237,217,158", "228,199,124", "212,175,92") %}
-    {{ p.fill(loop.index0, colour, "186,180,166", 0.1) }}
+    {% for colour in ("248,243,224", "245,235,200", "240,223,172", "233,208,142", "222,189,112") %}
+    {{ p.fill(loop.index0, colour, "168,162,148", 0.12) }}
     {% endfor %}
   </symbols>
   <orderby><orderByClause asc="1" nullsFirst="0">post_count</orderByClause></orderby>

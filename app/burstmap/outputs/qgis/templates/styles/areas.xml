@@ -1,5 +1,6 @@
 {% import "parts.xml" as p %}
-{% call p.renderer([("Top ten events", "rank <= 10", 0)]) %}
-  {{ p.fill(0, p.NEW ~ ",14", p.NEW ~ ",150", 0.25) }}
+{% call p.renderer([("Top five events", "rank <= 5", 0)]) %}
+  {# No fill, which would change the shades of the choropleth below. #}
+  {{ p.fill(0, "0,0,0,0", p.NEW ~ ",130", 0.22) }}
 {% endcall %}
 {% call p.tip("place_name") %}{{ p.paragraph("synopsis") }}{% endcall %}

@@ -12,7 +12,7 @@
 {% endset %}
 <labeling type="simple">
   {{ p.label(caption, 8.5, "40,40,46", 10, html=true, expressions={
-    "Show": "rank <= scale_linear(@map_scale, 5000000, 60000000, 40, 8)",
+    "Show": "rank <= scale_linear(@map_scale, 5000000, 60000000, 40, 10)" ~ (" AND leads_place" if view == "event_markers" else ""),
     "Priority": "max(10 - rank / 4, 5)",
   }) }}
 </labeling>

@@ -21,7 +21,7 @@
     {% for least, most, farthest in countries %}
     <rule key="countries{{ loop.index }}" scalemaxdenom="{{ farthest }}"
       filter="level = 'country' AND population >= {{ least }} AND population &lt; {{ most }}">
-      {{ p.label("name", 7, "135,133,128", 3, over=true) }}
+      {{ p.label("name", 7, "112,108,100", 3, over=true) }}
     </rule>
     {% endfor %}
   </rules>
