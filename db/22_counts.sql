@@ -64,7 +64,8 @@ BEGIN
 
     UPDATE time_window
     SET (post_count, set_aside, terms, counts) = (
-        SELECT held.post_count, held.set_aside, coalesce(array_agg(term), '{}'), coalesce(array_agg(occurrences), '{}')
+        SELECT held.post_count, held.set_aside, coalesce(array_agg(term), '{}'),
+            coalesce(array_agg(occurrences), '{}')
         FROM tally_terms(of_stream, span.since, span.until)
     )
     WHERE stream_id = of_stream AND number = of_number;

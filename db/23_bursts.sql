@@ -16,7 +16,7 @@ CROSS JOIN LATERAL (
     FROM (
         SELECT w.number = h.number AS current, unnest(w.terms) COLLATE "C" AS term, unnest(w.counts) AS count
         FROM time_window AS w
-        WHERE w.stream_id = h.stream_id AND w.number = ANY(h.numbers || h.number)
+        WHERE w.stream_id = h.stream_id AND w.number = any(h.numbers || h.number)
     ) AS used
     GROUP BY used.term
     HAVING bool_or(used.current)

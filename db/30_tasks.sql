@@ -48,9 +48,11 @@ BEGIN
     END LOOP;
 
     INSERT INTO time_window (stream_id, number, window_start, window_end)
-    SELECT s.stream_id, n, window_start(s.window_length, s.time_zone, n), window_start(s.window_length, s.time_zone, n + 1)
+    SELECT s.stream_id, n, window_start(s.window_length, s.time_zone, n),
+        window_start(s.window_length, s.time_zone, n + 1)
     FROM unnest(touched) AS n
-    WHERE NOT EXISTS (SELECT FROM time_window WHERE stream_id = s.stream_id AND number = n);
+    WHERE NOT EXISTS (SELECT FROM time_window WHERE stream_id = s.stream_id AND number = n)
+    ORDER BY n;
 
     INSERT INTO task (stream_id, step, number)
     SELECT s.stream_id, 'count', n FROM unnest(touched) AS n
@@ -97,7 +99,8 @@ BEGIN
         DELETE FROM task
         WHERE stream_id = of_stream AND step = next_step AND number = (
             SELECT number FROM task
-            WHERE stream_id = of_stream AND step = next_step AND number < coalesce(blocked_from, 1::bigint << 62)
+            WHERE stream_id = of_stream AND step = next_step
+                AND number < coalesce(blocked_from, 1::bigint << 62)
             ORDER BY number
             LIMIT 1
             FOR UPDATE SKIP LOCKED

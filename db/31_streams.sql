@@ -27,7 +27,8 @@ BEGIN
             '`burstmap detect --keep-frozen`.', s.name;
     END IF;
     UPDATE event SET detected_rank = NULL, rank = NULL
-    WHERE stream_id = s.stream_id AND method = of_method AND window_start >= coalesce(s.frozen_before, '-infinity');
+    WHERE stream_id = s.stream_id AND method = of_method
+        AND window_start >= coalesce(s.frozen_before, '-infinity');
     PERFORM queue_all_windows(s.stream_id, of_method);
 END
 $$;
@@ -46,16 +47,19 @@ END
 $$;
 
 -- Makes the stream from `defaults` if it is new, then applies `changes`. Both are keyed by column name.
-CREATE FUNCTION configure_stream(wanted text, defaults jsonb, changes jsonb, keep_frozen boolean) RETURNS stream
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION configure_stream(wanted text, defaults jsonb, changes jsonb, keep_frozen boolean)
+RETURNS stream LANGUAGE plpgsql AS $$
 DECLARE
     was stream;
     s stream := jsonb_populate_record(NULL::stream, defaults || changes);
     recut boolean;
     prepare_again boolean;
 BEGIN
-    INSERT INTO stream (name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version)
-    SELECT wanted, s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version
+    INSERT INTO stream (
+        name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version
+    )
+    SELECT wanted, s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version,
+        s.gazetteer_version
     WHERE NOT EXISTS (SELECT FROM stream WHERE name = wanted)
     ON CONFLICT DO NOTHING;
     was := stream_named(wanted);
@@ -69,11 +73,15 @@ BEGIN
     prepare_again := (s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version)
         <> (was.filters, was.stopwords, was.focus, was.text_version, was.gazetteer_version);
     IF recut AND s.frozen_before IS NOT NULL THEN
-        RAISE EXCEPTION 'Stream "%" has been pruned, so its windows cannot be cut anew. Use another --stream.', s.name;
+        RAISE EXCEPTION 'Stream "%" has been pruned, so its windows cannot be cut anew. '
+            'Use another --stream.', s.name;
     END IF;
     UPDATE stream
     SET (window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version)
-        = (s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version)
+        = (
+            s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version,
+            s.gazetteer_version
+        )
     WHERE stream_id = s.stream_id;
 
     IF recut THEN
@@ -88,8 +96,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION configure_detector(of_stream integer, of_method text, settings jsonb, keep_frozen boolean) RETURNS void
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION configure_detector(of_stream integer, of_method text, settings jsonb, keep_frozen boolean)
+RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     s stream;
     was detector;
@@ -108,7 +116,8 @@ BEGIN
     SET (terms, level, speed, model, version) = (d.terms, d.level, d.speed, d.model, d.version);
     IF (d.speed, d.version) IS DISTINCT FROM (was.speed, was.version) AND was.speed IS NOT NULL THEN
         UPDATE mention SET role = NULL, p_main = NULL
-        WHERE stream_id = of_stream AND role IS NOT NULL AND created_at >= coalesce(s.frozen_before, '-infinity');
+        WHERE stream_id = of_stream AND role IS NOT NULL
+            AND created_at >= coalesce(s.frozen_before, '-infinity');
     END IF;
     PERFORM outdate_events(s, of_method, keep_frozen OR was.method IS NULL);
 END
@@ -129,8 +138,8 @@ END
 $$;
 
 -- A live feed's place in its source, saved in the transaction that stores its posts.
-CREATE FUNCTION advance_feed(of_stream integer, of_feed text, new_position bigint, newest timestamptz) RETURNS void
-LANGUAGE sql AS $$
+CREATE FUNCTION advance_feed(of_stream integer, of_feed text, new_position bigint, newest timestamptz)
+RETURNS void LANGUAGE sql AS $$
     UPDATE stream SET followed_until = greatest(followed_until, newest) WHERE stream_id = of_stream;
     INSERT INTO feed_cursor (stream_id, feed, position)
     SELECT of_stream, of_feed, new_position WHERE new_position IS NOT NULL

@@ -26,7 +26,8 @@ CREATE FUNCTION preference(
     language text, retweet boolean
 ) RETURNS bytea LANGUAGE sql STABLE AS $$
     SELECT int4send(2147483647 - length(body)) || boolsend(lon IS NULL) || boolsend(author IS NULL)
-        || timestamptz_send(created_at) || textsend(ROW(NOT retweet, url, language, author, lon, lat, body)::text)
+        || timestamptz_send(created_at)
+        || textsend(ROW(NOT retweet, url, language, author, lon, lat, body)::text)
 $$;
 
 CREATE FUNCTION insert_incoming(of_stream integer) RETURNS integer
@@ -42,13 +43,19 @@ BEGIN
         AND n NOT IN (SELECT n FROM incoming_mention WHERE NOT demonym);
 
     INSERT INTO mention (
-        stream_id, post_id, source, start_offset, end_offset, created_at, place_id, own_place_id, name, demonym, backed, prior
+        stream_id, post_id, source, start_offset, end_offset, created_at, place_id, own_place_id, name,
+        demonym, backed, prior
     )
-    SELECT of_stream, post_id, source, start_offset, end_offset, created_at, place_id, place_id, name, demonym, backed, prior
+    SELECT of_stream, post_id, source, start_offset, end_offset, created_at, place_id, place_id, name,
+        demonym, backed, prior
     FROM incoming_mention JOIN incoming_post USING (n);
 
-    INSERT INTO post (stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms, excluded)
-    SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms, excluded
+    INSERT INTO post (
+        stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
+        excluded
+    )
+    SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
+        excluded
     FROM incoming_post;
     GET DIAGNOSTICS inserted = ROW_COUNT;
     RETURN inserted;
@@ -69,7 +76,8 @@ DECLARE
     successors integer[] := '{}';
 BEGIN
     IF jsonb_populate_record(s, prepared_by) IS DISTINCT FROM s THEN
-        RAISE EXCEPTION 'Another command changed the settings of stream "%" during this load. Run it again.', s.name;
+        RAISE EXCEPTION 'Another command changed the settings of stream "%" during this load. '
+            'Run it again.', s.name;
     END IF;
 
     DELETE FROM incoming_post WHERE created_at < s.frozen_before AND s.frozen_before IS NOT NULL;
@@ -79,7 +87,9 @@ BEGIN
         DELETE FROM incoming_post AS i
         WHERE EXISTS (
             SELECT FROM tombstone AS t
-            WHERE t.digest IN (post_digest(i.post_id), author_digest(i.author), author_digest(account_of(i.post_id)))
+            WHERE t.digest IN (
+                post_digest(i.post_id), author_digest(i.author), author_digest(account_of(i.post_id))
+            )
                 AND t.stream_id IN (0, of_stream) AND t.source IN ('', i.source)
         );
         GET DIAGNOSTICS removed = ROW_COUNT;
@@ -95,17 +105,21 @@ BEGIN
         WITH stored AS MATERIALIZED (
             SELECT * FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
         ), contender AS (
-            SELECT -1 AS n, source, post_id, created_at, text, lon, lat, author, url, language, retweet FROM stored
+            SELECT -1 AS n, source, post_id, created_at, text, lon, lat, author, url, language, retweet
+            FROM stored
             UNION ALL
-            SELECT n, source, post_id, created_at, text, lon, lat, author, url, language, retweet FROM incoming_post
+            SELECT n, source, post_id, created_at, text, lon, lat, author, url, language, retweet
+            FROM incoming_post
         ), ranked AS (
             SELECT
                 n, created_at, row_number() OVER best AS standing, first_value(n) OVER best AS winner,
-                created_at <> first_value(created_at) OVER best AND left(text, 20) <> left(first_value(text) OVER best, 20) AS clashes
+                created_at <> first_value(created_at) OVER best
+                    AND left(text, 20) <> left(first_value(text) OVER best, 20) AS clashes
             FROM contender
             WINDOW best AS (
                 PARTITION BY post_id, source
-                ORDER BY created_at < s.frozen_before DESC, preference(text, lon, lat, author, created_at, url, language, retweet), n
+                ORDER BY created_at < s.frozen_before DESC,
+                    preference(text, lon, lat, author, created_at, url, language, retweet), n
             )
         )
         SELECT
@@ -163,7 +177,8 @@ CREATE FUNCTION refresh_statistics(loaded bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     IF loaded > (SELECT greatest(1000, reltuples / 10) FROM pg_class WHERE oid = 'post'::regclass) THEN
-        ANALYZE (SKIP_LOCKED) post (stream_id, created_at, excluded), mention (stream_id, created_at, place_id), time_window (stream_id, number);
+        ANALYZE (SKIP_LOCKED) post (stream_id, created_at, excluded),
+            mention (stream_id, created_at, place_id), time_window (stream_id, number);
     END IF;
 END
 $$;

@@ -15,7 +15,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE WHEN starts_with(post_id, 'at://') THEN split_part(post_id, '/', 3) END
 $$;
 
--- A rejected record could not be parsed, so it is judged by whether any of its fields is a removed id or name.
+-- A rejected record could not be parsed, so it goes if any of its fields is a removed id or name.
 CREATE FUNCTION holds_removed(of_stream integer, record text) RETURNS boolean
 LANGUAGE sql STABLE AS $$
     SELECT EXISTS (SELECT FROM tombstone) AND EXISTS (
@@ -26,8 +26,8 @@ LANGUAGE sql STABLE AS $$
     )
 $$;
 
-CREATE FUNCTION store_rejects(of_stream integer, of_file text, lines bigint[], reasons text[], records text[]) RETURNS void
-LANGUAGE sql AS $$
+CREATE FUNCTION store_rejects(of_stream integer, of_file text, lines bigint[], reasons text[], records text[])
+RETURNS void LANGUAGE sql AS $$
     INSERT INTO reject (stream_id, digest, file, line, reason, record)
     SELECT of_stream, sha256(textsend(ROW(of_file, line, record)::text)), of_file, line, reason, record
     FROM unnest(lines, reasons, records) AS r (line, reason, record)
@@ -53,14 +53,16 @@ DECLARE
     quoted record;
 BEGIN
     SELECT * INTO e FROM event WHERE event_id = of_event;
-    SELECT count(*) AS posts, min(p.created_at) AS first, string_to_array(string_agg(p.terms, ' '), ' ') AS terms
+    SELECT count(*) AS posts, min(p.created_at) AS first,
+        string_to_array(string_agg(p.terms, ' '), ' ') AS terms
     INTO remaining
     FROM event_post AS ep JOIN post AS p USING (stream_id, post_id, source)
     WHERE ep.event_id = of_event;
     SELECT p.source, p.post_id, p.text INTO quoted
     FROM event_post AS ep JOIN post AS p USING (stream_id, post_id, source)
     WHERE ep.event_id = of_event
-    ORDER BY (p.source, p.post_id) = (e.synopsis_source, e.synopsis_post_id) DESC, p.created_at, p.post_id, p.source
+    ORDER BY (p.source, p.post_id) = (e.synopsis_source, e.synopsis_post_id) DESC, p.created_at, p.post_id,
+        p.source
     LIMIT 1;
 
     IF (quoted.source, quoted.post_id) IS DISTINCT FROM (e.synopsis_source, e.synopsis_post_id) THEN
@@ -91,7 +93,8 @@ DECLARE
     term_lists text[];
 BEGIN
     SELECT array_agg(created_at), array_agg(terms) INTO instants, term_lists FROM post
-    WHERE stream_id = s.stream_id AND post_id = ANY(ids) AND source = of_source AND created_at < s.frozen_before;
+    WHERE stream_id = s.stream_id AND post_id = ANY(ids) AND source = of_source
+        AND created_at < s.frozen_before;
 
     WITH lost AS MATERIALIZED (
         SELECT window_number(s.window_length, s.time_zone, instant) AS number, term, count(*) AS occurrences
@@ -99,7 +102,8 @@ BEGIN
         GROUP BY 1, 2
     )
     UPDATE time_window AS w SET (terms, counts) = (
-        SELECT coalesce(array_agg(held.term), '{}'), coalesce(array_agg(held.count - coalesce(occurrences, 0)), '{}')
+        SELECT coalesce(array_agg(held.term), '{}'),
+            coalesce(array_agg(held.count - coalesce(occurrences, 0)), '{}')
         FROM unnest(w.terms, w.counts) AS held (term, count)
         LEFT JOIN lost ON lost.number = w.number AND lost.term = held.term
         WHERE held.count > coalesce(occurrences, 0)
@@ -157,7 +161,8 @@ BEGIN
 
     -- A short id may be a row number, which in another stream would be another post's.
     INSERT INTO tombstone (digest, stream_id, source)
-    SELECT post_digest(id), of_stream, of_source FROM unnest(ids) AS id WHERE of_stream <> 0 OR length(id) >= 14
+    SELECT post_digest(id), of_stream, of_source FROM unnest(ids) AS id
+    WHERE of_stream <> 0 OR length(id) >= 14
     UNION
     SELECT author_digest(unnest(authors)), of_stream, of_source
     ON CONFLICT DO NOTHING;
@@ -212,7 +217,8 @@ BEGIN
     UPDATE stream SET frozen_before = greatest(since, until) WHERE stream_id = of_stream;
     DELETE FROM post AS p
     WHERE p.stream_id = of_stream AND p.created_at >= since AND p.created_at < until AND NOT EXISTS (
-        SELECT FROM event_post AS ep WHERE (ep.stream_id, ep.post_id, ep.source) = (p.stream_id, p.post_id, p.source)
+        SELECT FROM event_post AS ep
+        WHERE (ep.stream_id, ep.post_id, ep.source) = (p.stream_id, p.post_id, p.source)
     );
     GET DIAGNOSTICS deleted = ROW_COUNT;
     DELETE FROM mention AS m

@@ -29,7 +29,7 @@ LANGUAGE sql STABLE AS $$
     SELECT count(*), max(cardinality(numbers)) FROM window_history WHERE stream_id = of_stream
 $$;
 
--- The longest history, up to the stream's own, that some window would have in full if windows had this length.
+-- The longest history, up to the stream's own, that some window would have in full at this length.
 CREATE FUNCTION fitting_history(of_stream integer, length interval DEFAULT NULL) RETURNS integer
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -41,7 +41,8 @@ BEGIN
     RETURN (
         SELECT max(p) FROM generate_series(1, s.history) AS p
         WHERE EXISTS (
-            SELECT FROM generate_series(p + 1, cardinality(numbers)) AS i WHERE numbers[i] - numbers[i - p] <= 3 * p
+            SELECT FROM generate_series(p + 1, cardinality(numbers)) AS i
+            WHERE numbers[i] - numbers[i - p] <= 3 * p
         )
     );
 END

@@ -11,8 +11,8 @@ END
 $$;
 
 -- Dismissed events give up their rank, so that a top five stays five long.
-CREATE FUNCTION rank_window(of_stream integer, of_method text, since timestamptz, until timestamptz) RETURNS void
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION rank_window(of_stream integer, of_method text, since timestamptz, until timestamptz)
+RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE event SET rank = ranked.rank
     FROM (
@@ -20,10 +20,12 @@ BEGIN
             event_id,
             CASE WHEN shown THEN row_number() OVER (PARTITION BY shown ORDER BY detected_rank) END AS rank
         FROM event, LATERAL (SELECT detected_rank IS NOT NULL AND NOT dismissed) AS s (shown)
-        WHERE stream_id = of_stream AND method = of_method AND first_reported_at >= since AND first_reported_at < until
+        WHERE stream_id = of_stream AND method = of_method AND first_reported_at >= since
+            AND first_reported_at < until
     ) AS ranked
     WHERE event.event_id = ranked.event_id AND event.rank IS DISTINCT FROM ranked.rank
-        AND stream_id = of_stream AND method = of_method AND first_reported_at >= since AND first_reported_at < until;
+        AND stream_id = of_stream AND method = of_method AND first_reported_at >= since
+        AND first_reported_at < until;
 END
 $$;
 
@@ -61,7 +63,9 @@ BEGIN
             SELECT
                 d.rank, evidence.event_id,
                 row_number() OVER (PARTITION BY d.rank ORDER BY count(*) DESC, evidence.event_id) AS for_new,
-                row_number() OVER (PARTITION BY evidence.event_id ORDER BY count(*) DESC, d.rank) AS for_former
+                row_number() OVER (
+                    PARTITION BY evidence.event_id ORDER BY count(*) DESC, d.rank
+                ) AS for_former
             FROM unnest(detected) AS d, unnest(d.sources, d.post_ids) AS p (source, post_id)
             JOIN evidence USING (source, post_id)
             GROUP BY d.rank, evidence.event_id
@@ -81,7 +85,9 @@ CREATE FUNCTION store_events(of_stream integer, of_method text, of_number bigint
 LANGUAGE plpgsql AS $$
 DECLARE
     span record := window_bounds(of_stream, of_number);
-    detected detected_event[] := ARRAY(SELECT d FROM jsonb_populate_recordset(NULL::detected_event, payload) AS d);
+    detected detected_event[] := ARRAY(
+        SELECT d FROM jsonb_populate_recordset(NULL::detected_event, payload) AS d
+    );
     former integer[] := ARRAY(
         SELECT event_id FROM event
         WHERE stream_id = of_stream AND method = of_method
@@ -96,7 +102,9 @@ BEGIN
     IF former <> '{}' THEN
         -- A reviewed event that is gone stays out of sight with its review, and may be found again.
         UPDATE event SET detected_rank = NULL WHERE event_id = ANY(gone) AND reviewed_at IS NOT NULL;
-        PERFORM delete_events(ARRAY(SELECT event_id FROM event WHERE event_id = ANY(gone) AND reviewed_at IS NULL));
+        PERFORM delete_events(
+            ARRAY(SELECT event_id FROM event WHERE event_id = ANY(gone) AND reviewed_at IS NULL)
+        );
         DELETE FROM event_post WHERE event_id = ANY(still);
         DELETE FROM event_place WHERE event_id = ANY(still);
     END IF;
@@ -107,19 +115,22 @@ BEGIN
         synopsis_source, synopsis_post_id, post_count, voice_count
     )
     SELECT
-        ids[d.rank], of_stream, of_method, span.since, span.until, d.first_reported_at, d.rank, d.rank, d.score,
-        CASE WHEN d.embedding IS NOT NULL THEN ids[d.rank] END, d.place_id, d.place_id, d.place_confidence,
+        ids[d.rank], of_stream, of_method, span.since, span.until, d.first_reported_at, d.rank, d.rank,
+        d.score, CASE WHEN d.embedding IS NOT NULL THEN ids[d.rank] END,
+        d.place_id, d.place_id, d.place_confidence,
         (SELECT geom FROM place WHERE place_id = d.place_id), d.terms, d.keywords, d.synopsis,
         d.synopsis_source, d.synopsis_post_id, cardinality(d.post_ids), d.voice_count
     FROM unnest(detected) AS d
     ON CONFLICT (event_id) DO UPDATE SET
         (
-            window_start, window_end, first_reported_at, detected_rank, score, detected_place_id, place_confidence,
-            terms, keywords, synopsis, synopsis_source, synopsis_post_id, post_count, voice_count
+            window_start, window_end, first_reported_at, detected_rank,
+            score, detected_place_id, place_confidence, terms, keywords,
+            synopsis, synopsis_source, synopsis_post_id, post_count, voice_count
         ) = (
-            excluded.window_start, excluded.window_end, excluded.first_reported_at, excluded.rank, excluded.score,
-            excluded.place_id, excluded.place_confidence, excluded.terms, excluded.keywords, excluded.synopsis,
-            excluded.synopsis_source, excluded.synopsis_post_id, excluded.post_count, excluded.voice_count
+            excluded.window_start, excluded.window_end, excluded.first_reported_at, excluded.rank,
+            excluded.score, excluded.place_id, excluded.place_confidence, excluded.terms, excluded.keywords,
+            excluded.synopsis, excluded.synopsis_source, excluded.synopsis_post_id, excluded.post_count,
+            excluded.voice_count
         ),
         place_id = coalesce(e.corrected_place_id, excluded.place_id),
         geom = CASE WHEN e.corrected_place_id IS NULL THEN excluded.geom ELSE e.geom END;
@@ -133,13 +144,15 @@ BEGIN
 
     INSERT INTO event_embedding AS e (event_id, embedding)
     SELECT ids[d.rank], d.embedding::vector FROM unnest(detected) AS d WHERE d.embedding IS NOT NULL
-    ON CONFLICT (event_id) DO UPDATE SET embedding = excluded.embedding WHERE e.embedding <> excluded.embedding;
+    ON CONFLICT (event_id) DO UPDATE SET embedding = excluded.embedding
+    WHERE e.embedding <> excluded.embedding;
 
     IF former <> '{}' THEN
         PERFORM rank_window(of_stream, of_method, span.since, span.until);
     END IF;
     IF of_method = 'stories' THEN
-        INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number) ON CONFLICT DO NOTHING;
+        INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number)
+        ON CONFLICT DO NOTHING;
     END IF;
     PERFORM pg_notify('burstmap_events', json_build_object(
         'event_id', id, 'stream', s.name, 'method', of_method, 'window_start', span.since

@@ -53,7 +53,8 @@ COMMENT ON COLUMN burstmap.posts.created_at IS 'When it was posted.';
 COMMENT ON COLUMN burstmap.posts.author IS 'Handle or account id, if known.';
 COMMENT ON COLUMN burstmap.posts.url IS 'Its address, if known.';
 COMMENT ON COLUMN burstmap.posts.text IS 'The full text.';
-COMMENT ON COLUMN burstmap.posts.excluded IS 'The filter that set it aside: retweets, links, handles or language.';
+COMMENT ON COLUMN burstmap.posts.excluded IS
+'The filter that set it aside: retweets, links, handles or language.';
 COMMENT ON COLUMN burstmap.posts.language IS 'The language that the source declared.';
 COMMENT ON COLUMN burstmap.posts.lon IS 'Longitude of its own geotag.';
 COMMENT ON COLUMN burstmap.posts.lat IS 'Latitude of its own geotag.';
@@ -72,8 +73,10 @@ COMMENT ON COLUMN burstmap.mentions.source IS 'The post''s source.';
 COMMENT ON COLUMN burstmap.mentions.post_id IS 'The post''s id.';
 COMMENT ON COLUMN burstmap.mentions.created_at IS 'The post''s time.';
 COMMENT ON COLUMN burstmap.mentions.place_id IS 'The place that the name resolves to.';
-COMMENT ON COLUMN burstmap.mentions.role IS 'main, secondary, or none for no place after all. NULL until classified.';
-COMMENT ON COLUMN burstmap.mentions.p_main IS 'Probability that the happening is there. NULL until classified.';
+COMMENT ON COLUMN burstmap.mentions.role IS
+'main, secondary, or none for no place after all. NULL until classified.';
+COMMENT ON COLUMN burstmap.mentions.p_main IS
+'Probability that the happening is there. NULL until classified.';
 COMMENT ON COLUMN burstmap.mentions.demonym IS 'Whether it is a word such as "Kenyan".';
 COMMENT ON COLUMN burstmap.mentions.start_offset IS 'Characters of the text before the name.';
 COMMENT ON COLUMN burstmap.mentions.end_offset IS 'Characters of the text up to the end of the name.';

@@ -4,7 +4,7 @@ CREATE VIEW burstmap.windows AS
 SELECT
     s.name AS stream, w.window_start, w.window_end, w.post_count, w.set_aside,
     w.window_end > least(now(), s.followed_until) AS provisional,
-    EXISTS (SELECT 1 FROM task AS t WHERE t.stream_id = w.stream_id AND t.number = w.number) AS pending,
+    exists(SELECT 1 FROM task AS t WHERE t.stream_id = w.stream_id AND t.number = w.number) AS pending,
     coalesce(w.window_end <= s.frozen_before, false) AS frozen
 FROM time_window AS w
 INNER JOIN stream AS s ON w.stream_id = s.stream_id;

@@ -32,17 +32,21 @@ COMMENT ON COLUMN burstmap.events.place_name IS 'The place''s name.';
 COMMENT ON COLUMN burstmap.events.place_level IS 'country, region, city or other.';
 COMMENT ON COLUMN burstmap.events.country_code IS 'ISO 3166-1 alpha-2.';
 COMMENT ON COLUMN burstmap.events.region_code IS 'ISO 3166-2.';
-COMMENT ON COLUMN burstmap.events.place_confidence IS 'How firmly its posts support the place, 0 to 1. NULL for paper.';
-COMMENT ON COLUMN burstmap.events.keywords IS 'Its words, most telling first. For paper, the k cohesive stems.';
+COMMENT ON COLUMN burstmap.events.place_confidence IS
+'How firmly its posts support the place, 0 to 1. NULL for paper.';
+COMMENT ON COLUMN burstmap.events.keywords IS
+'Its words, most telling first. For paper, the k cohesive stems.';
 COMMENT ON COLUMN burstmap.events.synopsis IS 'The text of the post that best reports it.';
 COMMENT ON COLUMN burstmap.events.synopsis_source IS 'That post''s source.';
 COMMENT ON COLUMN burstmap.events.synopsis_post_id IS 'That post''s id.';
 COMMENT ON COLUMN burstmap.events.post_count IS 'How many posts are its evidence.';
-COMMENT ON COLUMN burstmap.events.voice_count IS 'Those posts, counting an author or near-copies once. NULL for paper.';
+COMMENT ON COLUMN burstmap.events.voice_count IS
+'Those posts, counting an author or near-copies once. NULL for paper.';
 COMMENT ON COLUMN burstmap.events.first_reported_at IS 'The time of its earliest post.';
 COMMENT ON COLUMN burstmap.events.provisional IS 'Whether its window is still filling.';
 COMMENT ON COLUMN burstmap.events.note IS 'A reviewer''s note.';
-COMMENT ON COLUMN burstmap.events.window_start_utc IS 'window_start in UTC without a zone, for QGIS''s time slider.';
+COMMENT ON COLUMN burstmap.events.window_start_utc IS
+'window_start in UTC without a zone, for QGIS''s time slider.';
 COMMENT ON COLUMN burstmap.events.window_end_utc IS 'window_end in UTC without a zone.';
 COMMENT ON COLUMN burstmap.events.geom IS 'A point inside the place.';
 
@@ -72,7 +76,8 @@ WHERE rank IS NOT NULL AND corrected_place_id IS NOT NULL;
 COMMENT ON VIEW burstmap.event_places IS 'The places of each event.';
 COMMENT ON COLUMN burstmap.event_places.event_id IS 'The event.';
 COMMENT ON COLUMN burstmap.event_places.place_id IS 'The place.';
-COMMENT ON COLUMN burstmap.event_places.role IS 'main for a site; secondary for who acted, where people came from.';
+COMMENT ON COLUMN burstmap.event_places.role IS
+'main for a site; secondary for who acted, where people came from.';
 COMMENT ON COLUMN burstmap.event_places.support IS 'How much of the evidence gives it this role, 0 to 1.';
 
 CREATE VIEW burstmap.event_embeddings AS
@@ -82,7 +87,8 @@ INNER JOIN event AS e ON v.event_id = e.event_id
 WHERE e.rank IS NOT NULL;
 COMMENT ON VIEW burstmap.event_embeddings IS 'The meaning of each event of the stories method.';
 COMMENT ON COLUMN burstmap.event_embeddings.event_id IS 'The event.';
-COMMENT ON COLUMN burstmap.event_embeddings.embedding IS 'A unit vector by all-MiniLM-L6-v2. The <#> operator is indexed.';
+COMMENT ON COLUMN burstmap.event_embeddings.embedding IS
+'A unit vector by all-MiniLM-L6-v2. The <#> operator is indexed.';
 
 CREATE VIEW burstmap.stories AS
 SELECT DISTINCT ON (e.story_id)
@@ -99,7 +105,8 @@ FROM burstmap.events AS e
 WHERE e.story_id IS NOT NULL
 WINDOW story AS (PARTITION BY e.story_id)
 ORDER BY e.story_id ASC, e.score DESC, e.window_start ASC, e.rank ASC;
-COMMENT ON VIEW burstmap.stories IS 'Events linked across windows. Text and place are those of the strongest.';
+COMMENT ON VIEW burstmap.stories IS
+'Events linked across windows. Text and place are those of the strongest.';
 COMMENT ON COLUMN burstmap.stories.story_id IS 'The event_id of its first event.';
 COMMENT ON COLUMN burstmap.stories.stream IS 'The stream.';
 COMMENT ON COLUMN burstmap.stories.first_seen IS 'The time of its first report.';
@@ -112,6 +119,7 @@ COMMENT ON COLUMN burstmap.stories.place_name IS 'The place''s name.';
 COMMENT ON COLUMN burstmap.stories.country_code IS 'ISO 3166-1 alpha-2.';
 COMMENT ON COLUMN burstmap.stories.keywords IS 'That event''s keywords.';
 COMMENT ON COLUMN burstmap.stories.synopsis IS 'That event''s synopsis.';
-COMMENT ON COLUMN burstmap.stories.window_start_utc IS 'The start of its first window, in UTC without a zone.';
+COMMENT ON COLUMN burstmap.stories.window_start_utc IS
+'The start of its first window, in UTC without a zone.';
 COMMENT ON COLUMN burstmap.stories.window_end_utc IS 'The end of its last window, in UTC without a zone.';
 COMMENT ON COLUMN burstmap.stories.geom IS 'A point inside the place.';

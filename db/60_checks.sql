@@ -40,7 +40,9 @@ BEGIN
             )),
             ('place', EXISTS (
                 SELECT FROM tally_places(s.stream_id, w.since, w.until) AS t
-                FULL JOIN (SELECT * FROM place_count WHERE stream_id = s.stream_id AND number = w.number) AS stored
+                FULL JOIN (
+                    SELECT * FROM place_count WHERE stream_id = s.stream_id AND number = w.number
+                ) AS stored
                     USING (place_id, post_count)
                 WHERE t.place_id IS NULL OR stored.place_id IS NULL
             ))
@@ -62,14 +64,19 @@ BEGIN
 
     RETURN QUERY
     SELECT format('Mentions without their post: %s.', count(*)) FROM mention AS m
-    WHERE NOT EXISTS (SELECT FROM post AS p WHERE (p.stream_id, p.post_id, p.source) = (m.stream_id, m.post_id, m.source))
+    WHERE NOT EXISTS (
+        SELECT FROM post AS p WHERE (p.stream_id, p.post_id, p.source) = (m.stream_id, m.post_id, m.source)
+    )
     HAVING count(*) > 0;
 
     RETURN QUERY
     WITH evidence AS MATERIALIZED (
-        SELECT event_id, count(*) AS posts FROM event_post JOIN post USING (stream_id, post_id, source) GROUP BY event_id
+        SELECT event_id, count(*) AS posts FROM event_post JOIN post USING (stream_id, post_id, source)
+        GROUP BY event_id
     )
-    SELECT format('Event %s counts %s posts, but %s are stored.', event_id, coalesce(post_count, 0), coalesce(posts, 0))
+    SELECT format(
+        'Event %s counts %s posts, but %s are stored.', event_id, coalesce(post_count, 0), coalesce(posts, 0)
+    )
     FROM event FULL JOIN evidence USING (event_id)
     WHERE post_count IS DISTINCT FROM coalesce(posts, 0)
     ORDER BY event_id;
@@ -86,7 +93,9 @@ BEGIN
     ORDER BY event_id;
 
     RETURN QUERY
-    SELECT format('Stream "%s", window %s: the ranks of method %s do not run from 1.', name, window_start, method)
+    SELECT format(
+        'Stream "%s", window %s: the ranks of method %s do not run from 1.', name, window_start, method
+    )
     FROM event JOIN stream USING (stream_id)
     GROUP BY name, method, window_start
     HAVING max(rank) <> count(DISTINCT rank) OR count(rank) <> count(DISTINCT rank)

@@ -22,7 +22,9 @@ BEGIN
     SELECT * FROM jsonb_to_recordset(places)
         AS kept (place_id integer, level text, country_id integer, region_id integer, path integer[])
     ON CONFLICT (place_id) DO UPDATE
-    SET (level, country_id, region_id, path) = (excluded.level, excluded.country_id, excluded.region_id, excluded.path);
+    SET (level, country_id, region_id, path) = (
+        excluded.level, excluded.country_id, excluded.region_id, excluded.path
+    );
     RETURN NULL;
 END
 $$;
@@ -46,14 +48,18 @@ LANGUAGE plpgsql AS $$
 DECLARE
     role_name name;
 BEGIN
-    FOR role_name IN SELECT rolname FROM pg_roles WHERE rolname IN (access_role('reader'), access_role('reviewer')) LOOP
-        -- The owner manages a role only on the nodes where it made it. Where it exists already, this does nothing.
+    FOR role_name IN
+        SELECT rolname FROM pg_roles WHERE rolname IN (access_role('reader'), access_role('reviewer'))
+    LOOP
+        -- The owner manages a role only on the nodes where it made it. Where it exists, this does nothing.
         PERFORM run_command_on_workers(format(
-            'DO $make$ BEGIN SET LOCAL citus.enable_ddl_propagation = off; CREATE ROLE %I; END $make$', role_name
+            'DO $make$ BEGIN SET LOCAL citus.enable_ddl_propagation = off; CREATE ROLE %I; END $make$',
+            role_name
         ));
         EXECUTE format('GRANT USAGE ON SCHEMA burstmap_data TO %I', role_name);
         EXECUTE format(
-            'GRANT SELECT ON %s TO %I', concat_ws(', ', 'post, mention, event_post', to_regclass('hierarchy_copy')), role_name
+            'GRANT SELECT ON %s TO %I',
+            concat_ws(', ', 'post, mention, event_post', to_regclass('hierarchy_copy')), role_name
         );
     END LOOP;
 END

@@ -17,7 +17,10 @@ DECLARE
         WHERE (relnamespace = 'burstmap'::regnamespace OR oid = to_regclass('public.layer_styles'))
             AND relkind IN ('v', 'm', 'r', 'p') AND pg_has_role(relowner, 'USAGE')
     );
+    propagation text := current_setting('citus.enable_ddl_propagation', true);
 BEGIN
+    -- On a cluster, the views are on the coordinator alone.
+    PERFORM set_config('citus.enable_ddl_propagation', 'off', true);
     FOREACH role_name IN ARRAY ARRAY[access_role('reader'), access_role('reviewer')] LOOP
         IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = role_name) THEN
             CONTINUE WHEN NOT (SELECT rolsuper OR rolcreaterole FROM pg_roles WHERE rolname = current_user);
@@ -30,6 +33,7 @@ BEGIN
             EXECUTE format('GRANT INSERT, UPDATE, DELETE ON burstmap.reviews TO %I', role_name);
         END IF;
     END LOOP;
+    PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
 END
 $$;
 

@@ -36,11 +36,12 @@ def run(
     """Load posts, detect events and print the top ones. Sets up whatever is missing."""
     from burstmap import pipeline
     from burstmap.database.connection import connect
+    from burstmap.detection.settings import MethodChanges
     from burstmap.outputs.listing import print_top_events
 
     changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
     reading = s.read_options(columns, dates, input_zone, encoding, source)
-    method_changes = pipeline.MethodChanges(terms, level, speed, model)
+    method_changes = MethodChanges(terms, level, speed, model)
     pipeline.run(pipeline.Job(stream, changes, files, reading, method, method_changes, processes=jobs))
     with connect() as conn:
         print_top_events(conn, stream, method)
@@ -92,12 +93,13 @@ def detect(
 ) -> None:
     """Detect events in the windows that need it. A method that the stream used before is kept up too."""
     from burstmap import pipeline
+    from burstmap.detection.settings import MethodChanges
 
     job = pipeline.Job(
         stream,
         s.stream_changes(window, zone, history, keep, stopwords, focus),
         method=method,
-        method_changes=pipeline.MethodChanges(terms, level, speed, model),
+        method_changes=MethodChanges(terms, level, speed, model),
         keep_frozen=keep_frozen,
         processes=jobs,
     )
