@@ -46,20 +46,24 @@ END
 $$;
 
 -- The deepest places that some mentions agree on, each weighted by the mentions of it and of what holds it.
+-- A city ten times the size of a town nearby backs that town as if it held it: "Saint-Denis near Paris".
 -- A sea or a continent counts only when nothing in a country is named.
 CREATE FUNCTION agreed_places(place_ids integer [], weights real [])
 RETURNS TABLE (place_id integer, weight real)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 2 AS $$
     WITH named AS MATERIALIZED (
-        SELECT p.place_id, p.path, p.country_id, sum(m.weight::numeric) AS weight
+        SELECT p.place_id, p.path, p.country_id, p.level, p.population, p.geom,
+            sum(m.weight::numeric) AS weight
         FROM unnest(place_ids, weights) AS m (place_id, weight)
         INNER JOIN place AS p ON m.place_id = p.place_id
         GROUP BY p.place_id
     )
     SELECT deep.place_id, sum(above.weight)::real
     FROM named AS deep
-    CROSS JOIN unnest(deep.path) AS step (place_id)
-    INNER JOIN named AS above ON step.place_id = above.place_id
+    INNER JOIN named AS above ON above.place_id = ANY(deep.path) OR (
+        deep.level = 'city' AND above.level = 'city' AND above.population > 10 * deep.population
+        AND ST_DWithin(deep.geom, above.geom, 0.4)
+    )
     WHERE deep.place_id NOT IN (SELECT unnest(trim_array(path, 1)) FROM named)
         AND (deep.country_id IS NOT NULL OR (SELECT count(country_id) = 0 FROM named))
     GROUP BY deep.place_id

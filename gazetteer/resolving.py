@@ -27,9 +27,11 @@ def kilometres(place: Place, lon: float, lat: float) -> float:
 
 
 def _tie(place: Place, other: Place) -> tuple[float, int]:
+    if place == other:  # Washington, D.C.
+        return MOST_LIFT, CLOSE
     shared = [a for a, b in zip(place.path, other.path, strict=False) if a == b]
     lift, tie = 0.0, UNRELATED
-    if shared and place.place_id != other.place_id:
+    if shared:
         unit = shipped_place(shared[-1])
         people = unit.population if unit and unit.population else 1
         lift = min(max(WORLD / people, LEAST_LIFT), MOST_LIFT)
@@ -37,7 +39,7 @@ def _tie(place: Place, other: Place) -> tuple[float, int]:
         tie = CLOSE if len(shared) > 1 or people < 20e6 else SAME_COUNTRY
     elif place.level == other.level == "country":
         lift = FELLOW_COUNTRY_LIFT
-    small = place.level in ("city", "other") and other.level in ("city", "other") and place != other
+    small = place.level in ("city", "other") and other.level in ("city", "other")
     if small and abs(place.lat - other.lat) < 2 and kilometres(place, other.lon, other.lat) < NEAR_KM:
         return max(lift, NEAR_LIFT), CLOSE
     return lift, tie

@@ -15,6 +15,7 @@ from burstmap.gazetteer.build.naming import Claim, prominence
 
 LEARNT = Path(__file__).parent / "learnt"
 NEVER = -12.0
+LEAST_ODDS = -4.5  # which a qualifier can still outweigh
 MOST_WORD_ODDS = 3.5  # however large Turkey is, lower case must be able to outweigh it
 FAMILIAR_FREQUENCY = 2.5  # on the Zipf scale: lists/familiar.txt covers the names above it
 
@@ -124,14 +125,14 @@ def trait_weights() -> dict[str, float]:
     return dict(orjson.loads((LEARNT / "traits.json").read_bytes()))
 
 
-def is_never_alone(key: str, claims: list[Claim]) -> bool:
-    """Months, titles and the like, which only a qualifier makes a place."""
+def _is_never_a_place(key: str, claims: list[Claim]) -> bool:
+    """Months, titles and the like: "in March" and "in May, Texas voted" name no town."""
     special = classes().get(key, "common") not in ("common", "given", "team")
     return special and key not in _familiar() and use_of(key, claims) == "word"
 
 
 def odds_of(key: str, claims: list[Claim]) -> float:
-    if is_never_alone(key, claims):
+    if _is_never_a_place(key, claims):
         return NEVER
     odds = sum(trait_weights().get(trait, 0.0) * value for trait, value in traits(key, claims).items())
-    return min(odds, MOST_WORD_ODDS) if key in _familiar("word") else odds
+    return min(odds, MOST_WORD_ODDS) if key in _familiar("word") else max(odds, LEAST_ODDS)

@@ -235,12 +235,18 @@ def test_an_upgrade_keeps_the_shards_and_an_analysts_view(cluster):
     assert (cluster.results(), cluster("sql", "SELECT * FROM public.authors ORDER BY 1")) == before
 
 
-def test_a_backup_restores_on_one_server_and_not_over_the_shards(cluster, databases, cli, tmp_path):
+def test_a_backup_restores_anywhere_but_over_the_shards(cluster, databases, cli, tmp_path):
     cluster("db", "backup", tmp_path / "a.dump")
     assert "new database" in cluster.attempt("db", "restore", tmp_path / "a.dump", "--yes").stderr
     with databases.empty() as url:
         restored = Database(url, cli)
         restored("db", "restore", tmp_path / "a.dump")
+        assert restored.results() == cluster.results()
+    with cluster_database() as url:
+        restored = Database(url, cli)
+        restored("db", "restore", tmp_path / "a.dump")
+        restored("db", "distribute")
+        restored("db", "upgrade")
         assert restored.results() == cluster.results()
 
 

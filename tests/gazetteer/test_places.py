@@ -103,6 +103,7 @@ def test_a_geotag_takes_the_town_else_the_region(conn, lon, lat, expected):
         ({"Ohio": 0.5, "Iowa": 0.75, "US": 1}, [("Iowa", 1.75), ("Ohio", 1.5)]),
         ({"Oslo": 0.75, "Lyon": 0.5, "France": 0.5}, [("Lyon", 1), ("Oslo", 0.75)]),
         ({"Mediterranean Sea": 1, "Libya": 0.5}, [("Libya", 0.5)]),
+        ({"Paris": 0.75, "Versailles": 0.5}, [("Versailles", 1.25), ("Paris", 0.75)]),
         ({"Europe": 1}, [("Europe", 1)]),
         ({}, []),
     ],

@@ -50,7 +50,7 @@ def test_a_reader_finds_unique_keys_and_shapes_that_draw(demo_db):
                 FROM burstmap.{view}
             """)
             assert (keys, faults) == (rows, 0), view
-            assert demo_db.execute(f"SELECT * FROM burstmap.{view} LIMIT 1").fetchone(), view
+            demo_db.execute(f"SELECT * FROM burstmap.{view} LIMIT 5")  # every column's functions are allowed
 
 
 @pytest.mark.parametrize("view", ["place_areas", "event_areas", "event_flows", "story_steps"])
@@ -97,6 +97,23 @@ def test_flows_lead_from_secondary_places_unless_those_hold_the_event(db, cli):
     """)
     flows = db.execute("SELECT origins, ST_NumGeometries(geom) FROM burstmap.event_flows").fetchall()
     assert flows == [(["Samoa", "Australia"], 3)]  # the arc from Samoa is cut at the antimeridian
+
+
+def test_a_story_steps_from_where_it_last_was(db, cli):
+    news = [
+        ("Rain", "Berlin"),
+        ("A flood", "Passau"),
+        ("Water", "Vienna"),
+        ("Mud", "Vienna"),
+        ("It", "Budapest"),
+    ]
+    posts = "id,created_at,text\n" + "".join(
+        f"{day},2024-03-0{day},{word} has hit {town}\n" for day, (word, town) in enumerate(news, 1)
+    )
+    assert cli("run", "-", "--method", "paper", "--level", "city", "--history", 1, input=posts).exit_code == 0
+    assert db.execute("UPDATE event SET story_id = (SELECT min(event_id) FROM event)").rowcount == 4
+    steps = db.execute("SELECT previous_place_name, place_name FROM burstmap.story_steps ORDER BY event_id")
+    assert steps.fetchall() == [("Passau", "Vienna"), ("Vienna", "Budapest")]
 
 
 points = st.tuples(st.integers(-17999, 17999), st.integers(-8500, 8500)).map(

@@ -35,7 +35,7 @@ def compiled(checkpoint: Checkpoint) -> Path | None:
 
 def _is_plain_bert(source: Path) -> bool:
     config = json.loads((source / "config.json").read_bytes())
-    return (
+    return bool(
         config.get("model_type") == "bert"
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"

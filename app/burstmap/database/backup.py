@@ -8,7 +8,7 @@ from typing import IO
 
 from psycopg import errors
 
-from burstmap.database import cluster, dependants, upgrade
+from burstmap.database import cluster, dependants, logic, upgrade
 from burstmap.database.archive import Archive, dump, for_any_client, is_archive
 from burstmap.database.connection import connect, database_url, installed
 from burstmap.database.session import Connection, configure, open_session
@@ -83,6 +83,7 @@ def restore(source: Path, confirm: Callable[[list[str]], None]) -> None:
             confirm(losses)
     with upgrade.transaction(url) as (conn, _), progress("Restoring"):
         upgrade.lay_foundations(conn)
+        logic.keep_on_coordinator(conn)
         before = dependants.survey(conn)
         _clear(conn, archive, before)
         _load(conn, archive)

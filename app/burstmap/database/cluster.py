@@ -23,7 +23,8 @@ def distribute() -> int:
     with upgrade.transaction(database_url()) as (conn, _), progress("Distributing"):
         if not scalar(conn, "SELECT is_distributed()"):
             # Citus makes the roles that have privileges on a table on each worker, as it moves the table.
-            conn.execute("SET LOCAL citus.enable_ddl_propagation = off; SELECT open_shards()")
+            logic.keep_on_coordinator(conn)
+            conn.execute("SELECT open_shards()")
             # It would also copy every view that rests on these tables to the workers.
             with logic.replaced(conn):
                 conn.execute(dependants.query("distribute"))

@@ -22,14 +22,18 @@ def replaced(conn: Connection) -> Iterator[None]:
     dependants.drop(conn, before.drops)
     yield
     earlier = [oid for (oid,) in conn.execute("SELECT objid FROM catalogued")]
-    # On a Citus cluster, views and functions stay on the coordinator.
-    conn.execute("SET LOCAL citus.enable_ddl_propagation = off")
+    keep_on_coordinator(conn)
     for file in logic_files():
         _apply(conn, file)
     conn.execute("DELETE FROM burstmap_data.installed_object")
     conn.execute(dependants.query("record"), {"earlier": earlier})
     dependants.put_back(conn, before)
     conn.execute("SET LOCAL citus.enable_ddl_propagation TO DEFAULT")
+
+
+def keep_on_coordinator(conn: Connection) -> None:
+    """Stop Citus, if it is there, from copying to the workers what this transaction goes on to create."""
+    conn.execute("SET LOCAL citus.enable_ddl_propagation = off")
 
 
 def _apply(conn: Connection, file: Path) -> None:

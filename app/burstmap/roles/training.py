@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -84,7 +85,8 @@ class Trainer:
         rate = self.options.learning_rate or min(5e-4, 4e-5 * (768 / self.width) ** 2)
         added = [*self.network.heads.parameters(), *self.network.features.parameters()]
         tuned = [weight for weight in self.network.bert.parameters() if weight.requires_grad]
-        optimizer = torch.optim.AdamW([{"params": tuned}, {"params": added, "lr": 1e-3}], lr=rate, fused=True)
+        groups: list[dict[str, Any]] = [{"params": tuned}, {"params": added, "lr": 1e-3}]
+        optimizer = torch.optim.AdamW(groups, lr=rate, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / (0.06 * len(batches) + 1), 1 - step / len(batches))
         )
@@ -182,7 +184,7 @@ def _has_bfloat16(device: torch.device) -> bool:
 def _tokenizer(folder: Path) -> Tokenizer:
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        backend = tokenizer.backend_tokenizer
+        backend: Tokenizer = tokenizer.backend_tokenizer
     except (OSError, ValueError, AttributeError) as error:
         raise BurstmapError(f"The model in {folder} has no tokenizer that can be loaded.") from error
     backend.no_truncation()

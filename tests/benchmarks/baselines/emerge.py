@@ -42,7 +42,8 @@ def nutrition(posts: Posts) -> dict[str, float]:
 def energies(terms: Sequence[str], posts: Posts, past: Sequence[Posts]) -> Vector:
     """The rise in squared nutrition over each earlier day, divided by that day's age, and summed."""
     squares = np.array([[fed.get(term, 0) for term in terms] for fed in map(nutrition, [*past, posts])]) ** 2
-    return 1 / np.arange(len(past), 0, -1) @ (squares[-1] - squares[:-1])
+    energy: Vector = 1 / np.arange(len(past), 0, -1) @ (squares[-1] - squares[:-1])
+    return energy
 
 
 def topic_graph(held: sparse.csr_array) -> sparse.csr_array:

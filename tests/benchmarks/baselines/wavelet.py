@@ -73,7 +73,8 @@ def h_measure(signals: Array) -> Array:
         signals = (even + odd) / math.sqrt(2)
     energy = np.array([*energies, signals[..., 0] ** 2])
     total = energy.sum(axis=0)
-    return entr(energy / np.where(total > 0, total, 1)).sum(axis=0) / math.log(len(energy))
+    entropy: Array = entr(energy / np.where(total > 0, total, 1)).sum(axis=0)
+    return entropy / math.log(len(energy))
 
 
 def log_significance(group: nx.Graph) -> float:

@@ -36,7 +36,10 @@ def frame():
 
 
 def layers():
-    return {each.name(): each.isValid() and each.featureCount() for each in project.mapLayers().values()}
+    """How many features each layer has, or None if it is not valid."""
+    return {
+        each.name(): each.featureCount() if each.isValid() else None for each in project.mapLayers().values()
+    }
 
 
 def frames():

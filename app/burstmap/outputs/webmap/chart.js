@@ -14,7 +14,7 @@ class Chart {
     const bestFirst = (a, b) => a.get("order") - b.get("order");
     this.markers = new ol.layer.Vector({ renderOrder: bestFirst, style: (marker) => this.circle(marker.get("event")) });
     this.labels = new ol.layer.Vector({ declutter: true, renderOrder: bestFirst, style: (label) => this.label(label) });
-    this.chosen = new ol.layer.Vector({ declutter: true });
+    this.chosen = new ol.layer.Vector({ declutter: "chosen" });
     this.map = new ol.Map({
       target: "map",
       controls: [new ol.control.Zoom()],
@@ -127,7 +127,7 @@ class Chart {
   show(events) {
     const best = new Map();
     for (const event of events) if (!best.has(event.site)) best.set(event.site, event);
-    this.room = Math.max(0.35, (40 / best.size) ** 0.3);
+    this.room = Math.max(0.4, (20 / best.size) ** 0.3);
     const features = [...best.values()].map((event, order) => Chart.feature(event.point, { event, order }));
     this.markers.setSource(new ol.source.Vector({ features }));
     this.labels.setSource(new ol.source.Vector({ features: features.slice(0, Chart.MOST_LABELS) }));

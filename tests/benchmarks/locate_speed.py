@@ -1,0 +1,66 @@
+"""`locate` against the dslim/bert-base-NER pipeline on GeoCorpora, without either's start-up.
+
+python -m tests.benchmarks.locate_speed DATA
+"""
+
+import argparse
+import gzip
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import transformers
+
+from burstmap.database.connection import connect
+from burstmap.locating import Locator, located_lines
+from burstmap.server.embedded import Server
+
+RIVAL = "dslim/bert-base-NER"
+RIVAL_SAMPLE = 16  # it reads every sixteenth post
+
+
+def rates(work):
+    """Posts a second by the clock, and by this process's CPU time, which a busy machine disturbs less."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    posts = sum(1 for _ in work)
+    return posts / (time.perf_counter() - wall), posts / (time.process_time() - cpu)
+
+
+def ours(path):
+    os.environ.pop("BURSTMAP_DATABASE_URL", None)
+    with tempfile.TemporaryDirectory(prefix="burstmap-bench-") as home:
+        os.environ["BURSTMAP_HOME"] = home
+        try:
+            with connect() as conn:
+                return rates(located_lines(Locator(conn), path))
+        finally:
+            Server(Path(home)).stop()
+
+
+def theirs(path):
+    with gzip.open(path) as lines:
+        texts = [json.loads(line)["text"] for line in lines]
+    pipeline = transformers.pipeline("token-classification", RIVAL, aggregation_strategy="simple")
+    pipeline(texts[0])
+    return rates(map(pipeline, texts[::RIVAL_SAMPLE]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
+    args = parser.parse_args()
+    if not args.data:
+        print("Skipped: give the data folder, or set BURSTMAP_DATA.", file=sys.stderr)
+        return
+    path = args.data / "toponyms/geocorpora.jsonl.gz"
+    clocks = zip(("Wall clock", "CPU time"), ours(path), theirs(path), strict=True)
+    print(f"| Posts a second | locate | {RIVAL} | Ratio |\n|---|---|---|---|")
+    for clock, own, rival in clocks:
+        print(f"| {clock} | {own:,.0f} | {rival:.1f} | {own / rival:.0f} |")
+
+
+if __name__ == "__main__":
+    main()

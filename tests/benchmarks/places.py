@@ -1,0 +1,72 @@
+"""The figures of docs/places.md: `locate` on the scoring corpora, and the matcher's cost on the wire.
+
+python -m tests.benchmarks.places DATA
+"""
+
+import argparse
+import gzip
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from burstmap.database.connection import connect
+from burstmap.gazetteer.finder import Finder
+from burstmap.locating import Locator, located_lines
+from burstmap.server.embedded import Server
+
+SCORED = [
+    ("cases", "place-cases.jsonl"),
+    ("roles", "roles/dev.jsonl.gz"),
+    ("toponyms", "toponyms/geocorpora.jsonl.gz"),
+    ("toponyms", "toponyms/lgl.jsonl.gz"),
+    ("toponyms", "toponyms/geovirus.jsonl.gz"),
+]
+
+
+def accuracy(data, home):
+    with connect() as conn:
+        locator, located = Locator(conn), home / "located.jsonl"
+        for scorer, name in SCORED:
+            located.write_text("\n".join(located_lines(locator, data / name)), encoding="utf-8")
+            command = [sys.executable, data.parent / "score.py", scorer, data / name, located]
+            print(name, subprocess.check_output(command, text=True), end="", flush=True)
+
+
+def seconds(work, items):
+    start = time.process_time()
+    for item in items:
+        work(item)
+    return time.process_time() - start
+
+
+def cost(data):
+    with gzip.open(data / "streams/wire.jsonl.gz") as file:
+        lines = file.readlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    parsing, finding = seconds(json.loads, lines), seconds(Finder.shipped().find, texts)
+    each = 1e6 * finding / len(texts)
+    print(f"Finding names on wire: {each:.1f} µs of CPU a post, {finding / parsing:.1f} times json.loads")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
+    if (data := parser.parse_args().data) is None:
+        print("Skipped: give the data folder, or set BURSTMAP_DATA.")
+        return
+    os.environ.pop("BURSTMAP_DATABASE_URL", None)
+    with tempfile.TemporaryDirectory(prefix="burstmap-bench-") as home:
+        os.environ["BURSTMAP_HOME"] = home
+        try:
+            accuracy(data.resolve(), Path(home))
+        finally:
+            Server(Path(home)).stop()
+    cost(data)
+
+
+if __name__ == "__main__":
+    main()

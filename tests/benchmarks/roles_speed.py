@@ -1,0 +1,66 @@
+"""What --speed buys and costs, and ONNX Runtime against torch, in CPU time on one thread.
+
+python -m tests.benchmarks.roles_speed DATA
+"""
+
+import argparse
+import os
+import sys
+import time
+import warnings
+from pathlib import Path
+
+import torch
+
+from burstmap.bert.checkpoint import MINILM, Checkpoint
+from burstmap.bert.torch_encoder import TorchEncoder
+from burstmap.roles import model
+from burstmap.roles.classifier import Classifier
+from burstmap.roles.evaluation import evaluate
+from burstmap.roles.examples import read_examples
+
+SPEEDS = sorted({0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, model.DEFAULT_SPEED})
+REPEATS = 3
+
+
+def timed(classifier, examples):
+    seconds = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        scores = evaluate(classifier, examples)
+        seconds.append(time.process_time() - start)
+    return scores, min(seconds)
+
+
+def on_torch(int8):
+    """One text at a time, as torch must run for a result not to depend on its batch."""
+    classifier = Classifier(speed=0, threads=1)
+    classifier._encoder = encoder = TorchEncoder(Checkpoint(MINILM, "", model.SHIPPED / model.WEIGHTS))
+    if int8:
+        with warnings.catch_warnings(action="ignore"):
+            torch.ao.quantization.quantize_dynamic(encoder._bert, {torch.nn.Linear}, inplace=True)
+    return classifier
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
+    args = parser.parse_args()
+    if not args.data:
+        print("Skipped: give the data folder, or set BURSTMAP_DATA.", file=sys.stderr)
+        return
+    torch.set_num_threads(1)
+    examples = read_examples(args.data / "roles/dev.jsonl.gz")
+    runs = {f"{speed}": timed(Classifier(speed=speed, threads=1), examples) for speed in SPEEDS}
+    runs["0, torch float32"] = timed(on_torch(int8=False), examples)
+    runs["0, torch int8"] = timed(on_torch(int8=True), examples)
+    print("| Speed | Accuracy | Macro-F1 | Non-places accepted | Calibration error | Time | Texts a second |")
+    print("|---" * 7 + "|")
+    for name, (scores, seconds) in runs.items():
+        figures = scores.accuracy, scores.macro_f1, scores.non_places_accepted, scores.calibration_error
+        cells = [name, *(f"{figure:.3f}" for figure in figures), f"{seconds / runs['0'][1]:.2f}"]
+        print("| " + " | ".join(cells) + f" | {len(examples) / seconds:,.0f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the shipped role model was trained on, and how. None of it is part of the package."""
