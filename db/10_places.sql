@@ -28,7 +28,8 @@ SELECT alias_id, name, place_id FROM alias;
 
 COMMENT ON VIEW burstmap.aliases IS
 'Your own names for places, and blocked names. Editable; stored posts follow at the next load or detection.';
-COMMENT ON COLUMN burstmap.aliases.alias_id IS 'Filled in for you. Of two spellings of a name, the later wins.';
+COMMENT ON COLUMN burstmap.aliases.alias_id IS
+'Filled in for you. Of two spellings of a name, the later wins.';
 COMMENT ON COLUMN burstmap.aliases.name IS 'The name. Case, accents and punctuation do not matter.';
 COMMENT ON COLUMN burstmap.aliases.place_id IS 'The place that it always means, or NULL to block the name.';
 
@@ -55,7 +56,7 @@ COMMENT ON FUNCTION burstmap.name_key IS
 CREATE VIEW burstmap.place_names AS
 SELECT name, place_id, weight FROM place_name
 UNION ALL
-SELECT burstmap.name_key(name) COLLATE "C" AS name, place_id, 'Infinity'::real AS weight  -- noqa: RF04
+SELECT burstmap.name_key(name) COLLATE "C" AS name, place_id, 'Infinity'::real AS weight
 FROM alias
 WHERE place_id IS NOT NULL;
 

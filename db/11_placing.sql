@@ -48,7 +48,7 @@ $$;
 -- The deepest places that some mentions agree on, each weighted by the mentions of it and of what holds it.
 -- A city ten times the size of a town nearby backs that town as if it held it: "Saint-Denis near Paris".
 -- A sea or a continent counts only when nothing in a country is named.
-CREATE FUNCTION agreed_places(place_ids integer [], weights real [])
+CREATE FUNCTION agreed_places(place_ids integer[], weights real[])
 RETURNS TABLE (place_id integer, weight real)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 2 AS $$
     WITH named AS MATERIALIZED (
@@ -71,7 +71,7 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 2 AS $$
 $$;
 
 -- For `burstmap locate`: each text's agreed places, likeliest first, or else the place of its point.
-CREATE FUNCTION places_of_texts(texts jsonb) RETURNS SETOF integer []
+CREATE FUNCTION places_of_texts(texts jsonb) RETURNS SETOF integer[]
 LANGUAGE sql STABLE AS $$
     SELECT CASE
         WHEN t.point IS NOT NULL

@@ -2,7 +2,8 @@
 
 -- How many posts a window and its history hold, without those set aside.
 CREATE FUNCTION window_volume(
-    of_stream integer, of_number bigint, OUT posts double precision, OUT past double precision, OUT numbers bigint []
+    of_stream integer, of_number bigint,
+    OUT posts double precision, OUT past double precision, OUT numbers bigint[]
 ) LANGUAGE sql STABLE AS $$
     SELECT
         coalesce(sum(kept) FILTER (WHERE w.number = h.number), 0),
@@ -42,7 +43,9 @@ BEGIN
     FROM term_history AS t
     CROSS JOIN LATERAL (SELECT expectation(t.total, volume.posts, volume.past)) AS e (expected)
     CROSS JOIN LATERAL (
-        SELECT CASE WHEN t.count > e.expected THEN t.count * ln(t.count / e.expected) - t.count + e.expected ELSE 0 END
+        SELECT CASE
+            WHEN t.count > e.expected THEN t.count * ln(t.count / e.expected) - t.count + e.expected ELSE 0
+        END
     ) AS s (surprise)
     WHERE t.stream_id = of_stream AND t.number = of_number
     ORDER BY t.term;
@@ -50,7 +53,7 @@ END
 $$;
 
 CREATE FUNCTION place_statistics(of_stream integer, of_number bigint) RETURNS TABLE (
-    place_id integer, path integer [], level text, posts integer, expected double precision
+    place_id integer, path integer[], level text, posts integer, expected double precision
 ) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     volume record := window_volume(of_stream, of_number);
@@ -80,7 +83,8 @@ BEGIN
     RETURN QUERY
     SELECT p.source, p.post_id, p.created_at, p.text, p.terms, p.author
     FROM post AS p
-    WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until AND p.excluded IS NULL
+    WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until
+        AND p.excluded IS NULL
     ORDER BY p.created_at, p.post_id, p.source;
 END
 $$;
@@ -101,7 +105,7 @@ END
 $$;
 
 CREATE FUNCTION store_roles(
-    of_stream integer, sources text [], ids text [], offsets integer [], roles text [], p_mains double precision []
+    of_stream integer, sources text[], ids text[], offsets integer[], roles text[], p_mains double precision[]
 ) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE mention AS m SET role = v.role, p_main = v.p_main

@@ -30,23 +30,23 @@ END
 $$;
 
 -- An event as the app hands it over. `places` holds [place_id, role, support] triples.
-CREATE TYPE detected_event AS (
+CREATE TYPE detected_event AS (  -- noqa: disable=LT01
     rank integer,
     score double precision,
     place_id integer,
     place_confidence double precision,
     first_reported_at timestamptz,
-    terms text [],
-    keywords text [],
+    terms text[],
+    keywords text[],
     synopsis text,
     synopsis_source text,
     synopsis_post_id text,
     voice_count integer,
-    sources text [],
-    post_ids text [],
+    sources text[],
+    post_ids text[],
     places jsonb,
     embedding text
-);
+);  -- noqa: enable=LT01
 
 -- The id of each event, in order of rank. An event keeps the id of a former one when each is the other's
 -- best match, and they share at least half the posts of the smaller.

@@ -7,9 +7,10 @@ SELECT
     sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding
 FROM event AS e
 CROSS JOIN LATERAL (SELECT place.path FROM place WHERE place.place_id = e.detected_place_id LIMIT 1) AS p
-CROSS JOIN LATERAL (
-    SELECT event_embedding.embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
-) AS v
+CROSS JOIN
+    LATERAL (
+        SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
+    ) AS v
 WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 
 -- For each event of a window, in order of rank: the story that it continues, or the event above it in the
@@ -29,7 +30,9 @@ BEGIN
         WHERE e.stream_id = s.stream_id AND e.first_reported_at >= since AND e.first_reported_at < until
     ), member AS MATERIALIZED (
         (
-            SELECT e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight, e.country, e.region, e.embedding
+            SELECT
+                e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight,
+                e.country, e.region, e.embedding
             FROM linkable_event AS e
             WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
                 AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
@@ -37,7 +40,9 @@ BEGIN
             LIMIT 3000
         )
         UNION ALL
-        SELECT -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight, f.country, f.region, f.embedding
+        SELECT
+            -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight,
+            f.country, f.region, f.embedding
         FROM fresh AS f
     ), story AS MATERIALIZED (
         SELECT
@@ -46,14 +51,17 @@ BEGIN
         FROM member
         GROUP BY key, above
     ), near AS MATERIALIZED (
-        SELECT f.event_id, f.terms, f.country, f.region, story.key, story.last_seen, story.weight, -(f.embedding <#> story.meaning) AS cosine
+        SELECT
+            f.event_id, f.terms, f.country, f.region, story.key, story.last_seen, story.weight,
+            -(f.embedding <#> story.meaning) AS cosine
         FROM fresh AS f
         JOIN story ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
     ), likeness AS (
         SELECT
             near.event_id, near.key, min(m.window_start) AS first_seen, min(m.detected_rank) AS best_rank,
             round((
-                near.cosine - 0.01 * date_part('epoch', since - near.last_seen) / greatest(86400, date_part('epoch', s.window_length))
+                near.cosine - 0.01 * date_part('epoch', since - near.last_seen)
+                    / greatest(86400, date_part('epoch', s.window_length))
                 + 0.1 * least(3, sum(m.weight * CASE WHEN m.terms && near.terms THEN (
                     SELECT count(*) FROM unnest(m.terms) AS term WHERE term = ANY(near.terms)
                 ) ELSE 0 END) / near.weight)
@@ -96,9 +104,12 @@ BEGIN
     LOOP
         stories := '{}';
         FOR link IN SELECT * FROM story_links(s, w.window_start, w.window_end) LOOP
-            link.story_id := coalesce(link.story_id, (stories ->> link.sibling_id::text)::integer, link.event_id);
+            link.story_id := coalesce(
+                link.story_id, (stories ->> link.sibling_id::text)::integer, link.event_id
+            );
             stories := stories || jsonb_build_object(link.event_id, link.story_id);
-            UPDATE event SET story_id = link.story_id WHERE event_id = link.event_id AND story_id <> link.story_id;
+            UPDATE event SET story_id = link.story_id
+            WHERE event_id = link.event_id AND story_id <> link.story_id;
         END LOOP;
     END LOOP;
     DELETE FROM task WHERE stream_id = of_stream AND step = 'link';

@@ -12,7 +12,7 @@ FROM event AS e
 INNER JOIN stream AS s ON e.stream_id = s.stream_id
 WHERE e.detected_rank IS NOT NULL OR e.reviewed_at IS NOT NULL;
 COMMENT ON VIEW burstmap.reviews IS
-'A row for each event, dismissed ones too. UPDATE dismissed, corrected_place_id or note; DELETE clears a review.';
+'Every event, dismissed ones too. UPDATE dismissed, corrected_place_id or note; DELETE clears a review.';
 COMMENT ON COLUMN burstmap.reviews.event_id IS 'The event.';
 COMMENT ON COLUMN burstmap.reviews.dismissed IS 'True takes the event out of every other view.';
 COMMENT ON COLUMN burstmap.reviews.corrected_place_id IS 'The place where it really happened, from places.';
@@ -56,7 +56,8 @@ BEGIN
     IF NEW.note IS DISTINCT FROM OLD.note THEN
         e.note := nullif(NEW.note, '');
     END IF;
-    SELECT place_id, geom INTO e.place_id, e.geom FROM place WHERE place_id = coalesce(e.corrected_place_id, e.detected_place_id);
+    SELECT place_id, geom INTO e.place_id, e.geom
+    FROM place WHERE place_id = coalesce(e.corrected_place_id, e.detected_place_id);
     IF NOT FOUND THEN
         RAISE EXCEPTION 'There is no place %. Look it up in burstmap.places.', e.corrected_place_id;
     END IF;

@@ -72,7 +72,8 @@ BEGIN ATOMIC
     WITH passing AS NOT MATERIALIZED (
         SELECT e.*
         FROM burstmap.events AS e
-        WHERE (find_events.stream IS NULL OR e.stream = find_events.stream)
+        WHERE
+            (find_events.stream IS NULL OR e.stream = find_events.stream)
             AND (find_events.method IS NULL OR e.method = find_events.method)
             AND (since IS NULL OR e.window_end > since)
             AND (until IS NULL OR e.window_start < until)
@@ -91,6 +92,7 @@ BEGIN ATOMIC
                 OR ST_Intersects((SELECT loose_area(find_events.place_id)), e.geom)
             )
     )
+
     SELECT * FROM passing WHERE top IS NULL
     UNION ALL
     SELECT (placed.event).*
@@ -155,7 +157,7 @@ LANGUAGE sql IMMUTABLE AS $$
 $$;
 
 -- GeoJSON polygons as one valid shape, or NULL. What a web map drew past the date line is moved back.
-CREATE FUNCTION united_polygons(shapes text []) RETURNS geometry
+CREATE FUNCTION united_polygons(shapes text[]) RETURNS geometry
 LANGUAGE sql IMMUTABLE AS $$
     SELECT ST_CollectionExtract(ST_WrapX(ST_WrapX(whole, 180, -360), -180, 360), 3)
     FROM (

@@ -5,13 +5,14 @@
 CREATE FUNCTION stem_of(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT CASE
-        WHEN word ~ '^evenings?$' THEN 'evening'
-        WHEN word ~ '^[aeo]([bdfgmnprt])\1(ed|ing)$' THEN left(word, 3)
-        ELSE kept || substr(
-            coalesce((ts_lexize('english_stem', stand_in || rest))[1], rest), length(stand_in) + 1
-        )
-    END
+    SELECT
+        CASE
+            WHEN word ~ '^evenings?$' THEN 'evening'
+            WHEN word ~ '^[aeo]([bdfgmnprt])\1(ed|ing)$' THEN left(word, 3)
+            ELSE kept || substr(
+                coalesce((ts_lexize('english_stem', stand_in || rest))[1], rest), length(stand_in) + 1
+            )
+        END
     FROM coalesce(substring(word, '^(?:emerg|univers|inter|later|organ|past)'), '') AS kept,
         regexp_replace(substr(word, length(kept) + 1), 'logists?$', 'logy') AS rest,
         LATERAL (
@@ -23,10 +24,11 @@ END;
 CREATE FUNCTION burstmap.term_of(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT CASE
-        WHEN folded ~ '^(\w\.){2,}$' THEN replace(folded, '.', '')
-        ELSE stem_of(rtrim(folded, '.'))
-    END
+    SELECT
+        CASE
+            WHEN folded ~ '^(\w\.){2,}$' THEN replace(folded, '.', '')
+            ELSE stem_of(rtrim(folded, '.'))
+        END
     FROM regexp_replace(
         lower(normalize(btrim(word), NFKD)), '[''’](s|d|m|ll|re|ve)$|[\u0300-\u036f''’,#"!?]', '', 'g'
     ) AS folded;
@@ -77,8 +79,8 @@ RETURNS TABLE (window_start timestamptz, post_count integer, share double precis
 LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT
-        w.window_start, coalesce(a.post_count, 0),
-        coalesce(a.post_count, 0)::float8 / nullif(w.post_count, 0)
+        w.window_start, coalesce(a.post_count, 0) AS post_count,
+        coalesce(a.post_count, 0)::float8 / nullif(w.post_count, 0) AS share
     FROM known_place(place) AS wanted
     CROSS JOIN known_stream(place_series.stream) AS chosen
     INNER JOIN burstmap.windows AS w ON w.stream = chosen

@@ -105,12 +105,12 @@ LANGUAGE sql STABLE AS $$
     )
 $$;
 
-CREATE FUNCTION type_names(types oid [], modifiers integer []) RETURNS text []
+CREATE FUNCTION type_names(types oid[], modifiers integer[]) RETURNS text[]
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT ARRAY(SELECT format_type(unnest(types), unnest(modifiers)))
 $$;
 
-CREATE FUNCTION spelt_shapes(shapes text []) RETURNS TABLE (geojson text, wkt text)
+CREATE FUNCTION spelt_shapes(shapes text[]) RETURNS TABLE (geojson text, wkt text)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT ST_AsGeoJSON(ST_ForcePolygonCCW(ST_CurveToLine(in_degrees(shape))), 15, 0), ST_AsText(shape)
     FROM unnest(shapes::geometry[]) WITH ORDINALITY AS given (shape, position)
@@ -118,7 +118,7 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
 $$;
 
 -- A place in a user's list of events, where other columns may give its level and the places that hold it.
-CREATE FUNCTION listed_place(given text, wanted_level text, holders integer []) RETURNS integer []
+CREATE FUNCTION listed_place(given text, wanted_level text, holders integer[]) RETURNS integer[]
 LANGUAGE sql STABLE AS $$
     SELECT p.path
     FROM (

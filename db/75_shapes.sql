@@ -11,14 +11,15 @@ RETURN ST_Multi(ST_CollectionExtract(
 CREATE FUNCTION arc(origin geometry, target geometry) RETURNS geometry
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 RETURN (
-    SELECT wrapped(ST_MakeLine(
-        ST_Point(
-            ST_X(origin) + t * east - bow * north,
-            least(90, greatest(-90, ST_Y(origin) + t * north + bow * east)),
-            4326
-        )
-        ORDER BY t
-    ))
+    SELECT
+        wrapped(ST_MakeLine(
+            ST_Point(
+                ST_X(origin) + t * east - bow * north,
+                least(90, greatest(-90, ST_Y(origin) + t * north + bow * east)),
+                4326
+            )
+            ORDER BY t
+        ))
     FROM (SELECT ST_X(target) - ST_X(origin) AS gap, ST_Y(target) - ST_Y(origin) AS north) AS apart
     CROSS JOIN LATERAL (SELECT gap - 360 * round(gap / 360) AS east) AS short_way
     CROSS JOIN generate_series(0, 24) AS step

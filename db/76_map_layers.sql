@@ -54,7 +54,8 @@ SELECT
     e.synopsis, e.note, e.post_count, leading_posts(e.event_id, 5) AS top_posts,
     NOT EXISTS (
         SELECT 1 FROM burstmap.events AS rival
-        WHERE (rival.stream, rival.method, rival.window_start) = (e.stream, e.method, e.window_start)
+        WHERE
+            (rival.stream, rival.method, rival.window_start) = (e.stream, e.method, e.window_start)
             AND rival.place_id = e.place_id AND rival.rank < e.rank
     ) AS leads_place,
     e.window_start_utc, e.window_end_utc, e.geom
@@ -72,9 +73,10 @@ SELECT
         SELECT CASE cardinality(shapes) WHEN 1 THEN shapes[1] ELSE ST_Multi(ST_Union(shapes)) END
         FROM (
             -- A town reaches as far as in town_at.
-            SELECT array_agg(coalesce(
-                p.area, disc(p.geom, least(3 + 0.012 * sqrt(coalesce(p.population, 0)), 25))
-            )) AS shapes
+            SELECT
+                array_agg(coalesce(
+                    p.area, disc(p.geom, least(3 + 0.012 * sqrt(coalesce(p.population, 0)), 25))
+                )) AS shapes
             FROM place AS p
             WHERE p.place_id = any(e.place_id || array(
                 SELECT site.place_id FROM burstmap.event_places AS site
@@ -94,7 +96,8 @@ FROM event AS e
 INNER JOIN burstmap.event_places AS ep ON e.event_id = ep.event_id AND ep.role = 'secondary'
 INNER JOIN place AS origin ON ep.place_id = origin.place_id
 INNER JOIN place AS site ON e.place_id = site.place_id
-WHERE origin.place_id <> all(site.path) AND site.place_id <> all(origin.path)
+WHERE
+    origin.place_id <> all(site.path) AND site.place_id <> all(origin.path)
     AND NOT ST_Equals(origin.geom, site.geom);
 
 CREATE VIEW burstmap.event_flows AS
@@ -124,14 +127,16 @@ SELECT
     arc(earlier.geom, e.geom)::geometry (MULTILINESTRING, 4326) AS geom
 FROM burstmap.events AS e
 INNER JOIN place AS site ON e.place_id = site.place_id
-CROSS JOIN LATERAL (
-    SELECT b.place_id FROM event AS b
-    WHERE b.story_id = e.story_id AND b.window_start < e.window_start AND b.rank IS NOT NULL
-    ORDER BY b.window_start DESC, b.rank ASC
-    LIMIT 1
-) AS previous
+CROSS JOIN
+    LATERAL (
+        SELECT b.place_id FROM event AS b
+        WHERE b.story_id = e.story_id AND b.window_start < e.window_start AND b.rank IS NOT NULL
+        ORDER BY b.window_start DESC, b.rank ASC
+        LIMIT 1
+    ) AS previous
 INNER JOIN place AS earlier ON previous.place_id = earlier.place_id
-WHERE earlier.place_id <> all(site.path) AND site.place_id <> all(earlier.path)
+WHERE
+    earlier.place_id <> all(site.path) AND site.place_id <> all(earlier.path)
     AND NOT ST_Equals(earlier.geom, site.geom);
 COMMENT ON VIEW burstmap.story_steps IS
 'How stories move: a line to each event from where its story last was.';

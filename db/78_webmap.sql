@@ -9,12 +9,12 @@ LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
     FROM ST_Dump(area) AS part
 $$;
 
-CREATE FUNCTION lon_lat(point geometry) RETURNS numeric []
+CREATE FUNCTION lon_lat(point geometry) RETURNS numeric[]
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 RETURN ARRAY[round(ST_X(point)::numeric, 4), round(ST_Y(point)::numeric, 4)];
 
 -- Every country and large town, and more detail in the countries given.
-CREATE FUNCTION base_map(detailed text []) RETURNS json
+CREATE FUNCTION base_map(detailed text[]) RETURNS json
 LANGUAGE sql STABLE AS $$
     SELECT json_build_object(
         'countries', array(
@@ -37,7 +37,7 @@ LANGUAGE sql STABLE AS $$
     )
 $$;
 
-CREATE FUNCTION mapped_events(event_ids integer [], posts_each integer) RETURNS json
+CREATE FUNCTION mapped_events(event_ids integer[], posts_each integer) RETURNS json
 LANGUAGE sql STABLE AS $$
     SELECT to_json(array(
         SELECT json_strip_nulls(json_build_object(
@@ -71,7 +71,7 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- Every window from the first of these events to the last. A very long gap is left out of the slider.
-CREATE FUNCTION mapped_windows(event_ids integer []) RETURNS json
+CREATE FUNCTION mapped_windows(event_ids integer[]) RETURNS json
 LANGUAGE sql STABLE AS $$
     WITH held AS (
         SELECT w.stream_id, w.number, lead(w.number) OVER (ORDER BY w.number) AS following
