@@ -136,12 +136,3 @@ BEGIN
     DELETE FROM stream WHERE stream_id = of_stream;
 END
 $$;
-
--- A live feed's place in its source, saved in the transaction that stores its posts.
-CREATE FUNCTION advance_feed(of_stream integer, of_feed text, new_position bigint, newest timestamptz)
-RETURNS void LANGUAGE sql AS $$
-    UPDATE stream SET followed_until = greatest(followed_until, newest) WHERE stream_id = of_stream;
-    INSERT INTO feed_cursor (stream_id, feed, position)
-    SELECT of_stream, of_feed, new_position WHERE new_position IS NOT NULL
-    ON CONFLICT (stream_id, feed) DO UPDATE SET position = greatest(feed_cursor.position, excluded.position);
-$$;

@@ -20,9 +20,15 @@ def cache_folder() -> Path:
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path to write to. It takes the target's place only if the block ends well."""
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".burstmap-") as folder:
+        # Renaming would destroy a pipe, a device or a link of that name. A link is followed instead.
+        if target.exists() and not (target.is_file() or target.is_dir()):
+            raise OSError("it is not a regular file")
+        real = Path(os.path.realpath(target))
+        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".burstmap-") as folder:
             draft = Path(folder, target.name)
             yield draft
-            draft.replace(target)
+            if real.is_file():
+                draft.chmod(draft.stat().st_mode & (real.stat().st_mode | 0o700))  # what was private stays so
+            draft.replace(real)
     except OSError as error:
         raise BurstmapError(f"Cannot write {target}: {error.strerror or error}.") from error

@@ -7,6 +7,7 @@ import pytest
 
 from burstmap.database.connection import database_url
 from burstmap.demo import POSTS
+from burstmap.following import follower
 
 PAPER = "--method", "paper"
 
@@ -136,6 +137,43 @@ def test_standard_input_is_stored_as_it_comes_and_when_stopped(db, follow, event
     assert "2 read, 2 loaded" in process.stderr.read()
     assert texts(db) == ["first", "second"]
     assert column(db, "SELECT pending FROM burstmap.windows") == [False]
+
+
+CUT_OFF = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_name = 'burstmap'
+"""
+
+
+def test_a_lost_database_connection_loses_no_post(db, follow, eventually):
+    process = follow("-", *PAPER)
+    print(line(1, "first"), end="", file=process.stdin, flush=True)
+    eventually(lambda: texts(db) == ["first"])
+    assert column(db, CUT_OFF) == [True]
+    messages = process.communicate(line(2, "second"), timeout=60)[1]
+    assert (process.returncode, texts(db)) == (0, ["first", "second"])
+    assert "was lost. Waiting" in messages
+
+
+def test_a_database_that_stays_away_is_reported(db, cli, monkeypatch):
+    monkeypatch.setattr(follower, "OUTAGE_SECONDS", 0)
+    monkeypatch.setattr(
+        follower,
+        "store_batch",
+        lambda conn, *_: conn.execute("SELECT pg_terminate_backend(pg_backend_pid())"),
+    )
+    result = cli("follow", "-", *PAPER, input=line(1))
+    assert result.exit_code == 1
+    assert result.stderr.splitlines()[-1].startswith("Error: The database did not come back.")
+
+
+def test_a_later_load_closes_a_followed_window(db, cli):
+    provisional = "SELECT provisional FROM burstmap.windows WHERE window_start = '2024-05-01'"
+    assert cli("follow", "-", *PAPER, input=line(1)).exit_code == 0
+    assert cli("load", "-", input=line(2).replace("2024", "2099")).exit_code == 0
+    assert column(db, provisional) == [True]
+    assert cli("load", "-", input=line(3).replace("05-01", "05-02")).exit_code == 0
+    assert column(db, provisional) == [False]
 
 
 @pytest.mark.parametrize("method", ["paper", "stories"])

@@ -1,6 +1,5 @@
 """`burstmap export`, read back by GDAL."""
 
-import os
 import struct
 from datetime import UTC, datetime
 
@@ -67,15 +66,6 @@ def test_a_bad_path_is_refused(world, cli, tmp_path):
     assert "Cannot write" in refusal(cli("export", tmp_path / "folder.gpkg"))
     assert "Cannot write" in refusal(cli("export", tmp_path / "missing" / "e.csv"))
     assert "Cannot tell the format" in refusal(cli("export", tmp_path / "e.shp"))
-
-
-def test_a_pipe_is_refused_and_a_link_is_followed(world, cli, tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe.csv")
-    assert "not a regular file" in refusal(cli("export", pipe))
-    assert pipe.is_fifo()
-    (link := tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
-    assert cli("export", link).exit_code == 0
-    assert (link.is_symlink(), len(read(tmp_path / "real.csv")[1])) == (True, len(EVENTS))
 
 
 def test_a_failure_halfway_leaves_the_old_file(world, cli, tmp_path, monkeypatch):

@@ -49,4 +49,12 @@ def _message(error: Exception) -> str:
         return str(error)
     if isinstance(error, psycopg.Error):
         return explain(error)
+    if isinstance(error, UnicodeError):
+        return _not_text(error)
     raise error
+
+
+def _not_text(error: UnicodeError) -> str:
+    if isinstance(error, UnicodeEncodeError) and not error.encoding.startswith("utf"):
+        return f"Some text cannot be written in {error.encoding}. Set PYTHONUTF8=1 to use UTF-8."
+    return "An argument, a file or a file's name is not valid UTF-8."

@@ -22,7 +22,7 @@ def explain(error: psycopg.Error) -> str:
     if text.startswith(("connection failed", "connection is bad", "connection timeout", "failed to resolve")):
         cause = text.removeprefix("connection failed: ").removeprefix("connection is bad: ")
         return f"Cannot connect to the database: {cause}."
-    if _is_lost(error):
+    if is_lost(error):
         return "The connection to the database was lost. Run the command again; finished work is kept."
     if "PL/pgSQL" in (error.diag.context or "") and error.diag.source_function == "exec_stmt_raise":
         return f"{text}. {hint}".strip()
@@ -34,7 +34,7 @@ def explain(error: psycopg.Error) -> str:
     return f"The database says: {text}. {hint}".strip()
 
 
-def _is_lost(error: psycopg.Error) -> bool:
+def is_lost(error: psycopg.Error) -> bool:
     if error.sqlstate is None:
         return isinstance(error, psycopg.OperationalError)
     return error.sqlstate.startswith(("08", "57P"))

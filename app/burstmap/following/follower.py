@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import psycopg
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
+
 from burstmap import streams
 from burstmap.crew import Crew
-from burstmap.database.connection import Connection, connect
+from burstmap.database.connection import Connection, connect, database_url
+from burstmap.database.failures import is_lost
 from burstmap.database.queries import scalar
 from burstmap.detection import runner, settings
 from burstmap.detection.advice import short_history
@@ -25,6 +30,7 @@ from burstmap.streams import Changes, Stream
 from burstmap.vocabulary import Method
 
 STORE_SECONDS = 1.0
+OUTAGE_SECONDS = 300.0
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,18 @@ class _Follower:
         self._analysed_at = 0
 
     def run(self) -> None:
+        """Outlasts a restart of the database. Meanwhile the inbox keeps what has not been stored."""
+        url = database_url()
+        while True:
+            try:
+                return self._work()
+            except psycopg.Error as error:
+                if not is_lost(error):
+                    raise
+                say(f"The connection to the database was lost. Waiting up to {OUTAGE_SECONDS:g} s for it.")
+                _await_database(url)
+
+    def _work(self) -> None:
         with connect() as conn, Crew(conn, self._job.processes) as crew:
             due = 0.0
             while not self._inbox.exhausted:
@@ -128,6 +146,16 @@ class _Follower:
             self._analysed_at = loaded
         windows = runner.detect(crew, self._stream)
         say(f"{time.strftime('%X')} Posts so far: {loaded:,}. Windows detected: {windows:,}.")
+
+
+def _await_database(url: str) -> None:
+    """This does not start the embedded server, which may have been stopped on purpose."""
+    deadline = time.monotonic() + OUTAGE_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.5)
+        if pq.PGconn.ping(make_conninfo(url, connect_timeout=10).encode()) == pq.Ping.OK:
+            return
+    raise BurstmapError("The database did not come back. Run the command again; finished work is kept.")
 
 
 @contextmanager

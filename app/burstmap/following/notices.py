@@ -8,15 +8,6 @@ from burstmap.post import Deletion, Records
 
 REMEMBERED = 200_000  # for a notice that overtakes its post
 
-# An account's posts are one range of the primary key, since "0" follows "/".
-_STORED = """
-    SELECT post_id FROM post WHERE stream_id = %(stream)s AND post_id = ANY(%(ids)s)
-    UNION
-    SELECT did FROM unnest(%(accounts)s::text[]) AS did
-    JOIN post ON post_id > 'at://' || did || '/' AND post_id < 'at://' || did || '0'
-    WHERE stream_id = %(stream)s
-"""
-
 
 class NoticeSieve:
     def __init__(self) -> None:
@@ -34,7 +25,7 @@ class NoticeSieve:
         if records.deletions:
             ids = [notice.post_id for notice in records.deletions if notice.post_id]
             accounts = [notice.author for notice in records.deletions if notice.author]
-            found = conn.execute(_STORED, {"stream": stream_id, "ids": ids, "accounts": accounts})
+            found = conn.execute("SELECT held_subjects(%s, %s, %s)", (stream_id, ids, accounts))
             stored = {key for (key,) in found}
             kept |= {notice for notice in records.deletions if (notice.post_id or notice.author) in stored}
         while len(self._recent) > REMEMBERED:

@@ -39,6 +39,7 @@ class Load:
             for done, stored in crew.map(partial(_load_chunk, stream), self._chunks, large=large):
                 self.summary += stored
                 advance(done)
+        crew.conn.execute("SELECT overtake_feed(%s)", (stream.stream_id,))
         crew.conn.execute("SELECT refresh_statistics(%s)", (self.summary.loaded,))
         return self.summary
 

@@ -1,6 +1,5 @@
 """Events as a file for other programs: GeoPackage, GeoJSON, JSON or CSV."""
 
-import os
 import shutil
 import struct
 from collections.abc import Iterator
@@ -32,7 +31,7 @@ def format_of(target: Path) -> str:
 
 def export(conn: Connection, selection: Selection, target: Path, file_format: str) -> int:
     """Write the file whole or not at all, and give the number of events in it."""
-    target, written = _regular(target), 0
+    written = 0
 
     def counted(result: Result) -> Iterator[Row]:
         nonlocal written
@@ -53,18 +52,9 @@ def export(conn: Connection, selection: Selection, target: Path, file_format: st
     return written
 
 
-def _regular(target: Path) -> Path:
-    """The new file is renamed into place, which would destroy a link, a pipe or a device of that name."""
-    if target.exists() and not target.is_file():
-        raise BurstmapError(
-            f"Cannot write {target}: it is not a regular file. To print, use `burstmap events`."
-        )
-    return Path(os.path.realpath(target)) if target.is_symlink() else target
-
-
 def _keep_other_layers(target: Path, draft: Path) -> None:
     """People keep their own layers and styles in a GeoPackage, so only ours is replaced."""
-    log = target.with_name(f"{target.name}-wal")
+    log = Path(f"{target.resolve()}-wal")
     if log.exists() and log.stat().st_size:
         raise BurstmapError(f"Another program is editing {target}. Close it there, or choose another name.")
     if target.is_file():

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from typing import cast
 from zoneinfo import ZoneInfo
 
 from burstmap.readers import limits
@@ -114,7 +115,7 @@ class Clock:
         if one != other:
             raise ValueError(text)
         one.utcoffset()  # raises for an offset of a day or more
-        return one
+        return cast(datetime, one)
 
     def _named_zone(self, name: str | None, offset: int | None) -> tzinfo | None:
         if offset is not None:

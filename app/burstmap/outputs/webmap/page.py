@@ -59,7 +59,7 @@ def _data(conn: Connection, selection: Selection) -> str:
 def page(stream: str, data: str) -> str:
     """The HTML around `data`, which is JSON."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    template = jinja2.Template(_joined(["page.html"]), autoescape=True)
+    template: jinja2.Template = jinja2.Template(_joined(["page.html"]), autoescape=True)
     return template.render(
         stream=stream,
         policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
