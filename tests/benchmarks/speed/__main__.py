@@ -1,0 +1,40 @@
+"""Measures speed, memory and storage as ratios within one run, and prints them beside their targets."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.speed.inputs import Inputs
+from tests.benchmarks.speed.parts import PARTS, Bench
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m tests.benchmarks.speed", description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--methods", nargs="+", choices=["paper", "stories"], default=["paper", "stories"])
+    parser.add_argument("--scale", type=float, default=1.0, help="the share of the posts and events to use")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the generated posts for the next run")
+    args = parser.parse_args()
+    if not 0 < args.scale <= 1:
+        parser.error("--scale is above 0 and at most 1")
+    if args.data and not (args.data / "streams/wire.jsonl.gz").is_file():
+        parser.error(f"{args.data} has no streams/wire.jsonl.gz")
+    if not args.data:
+        print(
+            "Only `queries` can run without the data folder. Give it, or set BURSTMAP_DATA.", file=sys.stderr
+        )
+        args.parts = [part for part in args.parts if part == "queries"]
+
+    with tempfile.TemporaryDirectory(prefix="burstmap-bench-") as scratch:
+        bench = Bench(Inputs(args.data, args.keep or Path(scratch), args.scale), args.methods)
+        print("| Work | Measured | Figure | Target | |\n|---|---|---|---|---|", flush=True)
+        for part in args.parts:
+            for row in PARTS[part](bench):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""The files that the benchmark loads: the wire, and larger streams that are made from it."""
+
+import gzip
+import hashlib
+from datetime import datetime, time, timedelta
+from functools import cached_property
+from itertools import islice
+
+import orjson
+
+from tests.benchmarks.speed.wording import Wordings
+
+TIMES = 10
+POSTS_A_DAY = 250_000
+DAY = timedelta(days=1)
+
+
+class Inputs:
+    def __init__(self, data, folder, scale):
+        self.data, self.scale, self._folder = data, scale, folder
+
+    def wire(self):
+        whole = self.data / "streams/wire.jsonl.gz"
+        if self.scale == 1:
+            return whole
+        return self._file("wire", lambda: zip(self._times, self._texts, strict=True))
+
+    def long(self):
+        """Ten wordings, one after the other."""
+        return self._file("long", lambda: (post for n in range(TIMES) for post in self._round(n)))
+
+    def month(self):
+        """The last 30 days of `long`."""
+        since = self._start + TIMES * self._span - 30 * DAY
+        return self._file("month", lambda: (post for post in self._round(TIMES - 1) if post[0] >= since))
+
+    def next_day(self, day):
+        """One of the days that follow `long`."""
+        since = self._start + TIMES * self._span + day * DAY
+        return self._file(f"day{day}", lambda: (p for p in self._round(TIMES) if since <= p[0] < since + DAY))
+
+    def dense(self):
+        """Ten wordings side by side, at 250,000 posts a day."""
+
+        def posts():
+            step = DAY / POSTS_A_DAY
+            rows = zip(*(self._wordings[n] for n in range(TIMES)), strict=True)
+            texts = (text for row in rows for text in row)
+            return ((self._start + n * step, text) for n, text in enumerate(texts))
+
+        return self._file("dense", posts)
+
+    def crowd(self, size):
+        """One day whose posts all name one place, after a day with one post."""
+
+        def posts():
+            yield self._start - DAY, "A quiet day"
+            for n, text in enumerate(islice(self._texts, size)):
+                yield self._start + n * DAY / size, f"{text} in Paris"
+
+        return self._file(f"crowd{size}", posts)
+
+    def _round(self, number):
+        shift = number * self._span
+        return ((at + shift, text) for at, text in zip(self._times, self._wordings[number], strict=True))
+
+    def _file(self, name, posts):
+        """The ids are as random as the wire's, which is the worst case for an index."""
+        path = self._folder / f"{name}-{self.scale:g}.jsonl.gz"
+        if not path.exists():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with gzip.open(path.with_suffix(".part"), "wb", compresslevel=1) as out:
+                numbered = enumerate(posts())
+                while batch := list(islice(numbered, 10_000)):
+                    out.write(b"".join(_line(f"{name} {n}", *post) for n, post in batch))
+            path.with_suffix(".part").rename(path)
+        return path
+
+    @cached_property
+    def _posts(self):
+        with gzip.open(self.data / "streams/wire.jsonl.gz") as file:
+            lines = file.readlines()
+        return [orjson.loads(line) for line in lines[: round(self.scale * len(lines))]]
+
+    @cached_property
+    def _times(self):
+        return [datetime.fromisoformat(post["created_at"]) for post in self._posts]
+
+    @cached_property
+    def _texts(self):
+        return [post["text"] for post in self._posts]
+
+    @cached_property
+    def _wordings(self):
+        return Wordings(self._texts)
+
+    @cached_property
+    def _start(self):
+        first = min(self._times)
+        return datetime.combine(first.date(), time.min, first.tzinfo)
+
+    @cached_property
+    def _span(self):
+        return ((max(self._times) - self._start) // DAY + 1) * DAY
+
+
+def uncompressed_bytes(path):
+    with gzip.open(path) as file:
+        return sum(map(len, iter(lambda: file.read(2**20), b"")))
+
+
+def _line(key, created_at, text):
+    post_id = hashlib.blake2b(key.encode(), digest_size=7).hexdigest()
+    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_OMIT_MICROSECONDS | orjson.OPT_UTC_Z
+    return orjson.dumps({"id": post_id, "created_at": created_at, "text": text}, option=options)
