@@ -4,8 +4,10 @@
 CREATE VIEW term_history AS
 SELECT
     h.stream_id, h.number, h.window_start, h.wanted, t.term, t.count, t.total, t.squares, t.windows_present,
-    cardinality(h.numbers) AS windows
+    past.windows
 FROM window_history AS h
+-- OFFSET 0 has the history looked up once for the window, and not once for each term.
+CROSS JOIN LATERAL (SELECT h.numbers, cardinality(h.numbers) AS windows OFFSET 0) AS past
 CROSS JOIN LATERAL (
     SELECT
         used.term,
@@ -16,10 +18,14 @@ CROSS JOIN LATERAL (
     FROM (
         SELECT w.number = h.number AS current, unnest(w.terms) COLLATE "C" AS term, unnest(w.counts) AS count
         FROM time_window AS w
-        WHERE w.stream_id = h.stream_id AND w.number = any(h.numbers || h.number)
+        WHERE w.stream_id = h.stream_id AND w.number = any(past.numbers || h.number)
     ) AS used
+    WHERE
+        used.current OR used.term IN (
+            SELECT unnest(own.terms) FROM time_window AS own
+            WHERE own.stream_id = h.stream_id AND own.number = h.number
+        )
     GROUP BY used.term
-    HAVING bool_or(used.current)
 ) AS t;
 
 -- Equation 1, count > mean + deviation, multiplied out so that it is decided in whole numbers.

@@ -1,5 +1,6 @@
 """Runs jobs on all cores, each process with a database connection of its own."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +19,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_DEFAULT_PROCESSES = 8  # each holds the gazetteer and the models
+# Jobs make millions of tuples and hardly a cycle. Python's own threshold spends a tenth of a load on them.
+ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def default_size() -> int:
@@ -34,6 +37,7 @@ class Crew:
         self._pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
+        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -87,6 +91,7 @@ def _deaf_to_interrupts() -> Iterator[None]:
 
 def _join_crew() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -1,6 +1,7 @@
 """Prepares posts, and copies them into the temporary tables that db/32_loading.sql merges."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from burstmap.database.connection import Connection
 from burstmap.gazetteer import store
@@ -28,17 +29,21 @@ def _tools(conn: Connection, preparation: Preparation) -> tuple[Tokenizer, Finde
 def stage(conn: Connection, preparation: Preparation, posts: Sequence[Post]) -> None:
     """Fill the staging tables, which empty when the transaction ends."""
     tokenizer, finder = _tools(conn, preparation)
-    mentions: list[tuple[object, ...]] = []
+    # One pass for each tool, so that its tables stay in the processor's cache. Copies are prepared once.
+    terms = list(map(cache(tokenizer.terms), (post.text for post in posts)))
+    excluded = [exclusion(post, preparation.filters) for post in posts]
+    find = cache(finder.find)
+    mentions = [
+        (n, *mention)
+        for n, post in enumerate(posts)
+        if not excluded[n]
+        for mention in find(post.text, None if post.lon is None or post.lat is None else (post.lon, post.lat))
+    ]
     conn.execute("SELECT create_staging()")
     with conn.cursor().copy("COPY incoming_post FROM STDIN (FORMAT binary)") as copy:
         copy.set_types([*_POST_TYPES, "int4", "text", "text"])
         for n, post in enumerate(posts):
-            excluded = exclusion(post, preparation.filters)
-            copy.write_row((*post, n, tokenizer.terms(post.text), excluded))
-            if not excluded:
-                point = None if post.lon is None or post.lat is None else (post.lon, post.lat)
-                for mention in finder.find(post.text, point):
-                    mentions.append((n, *mention))
+            copy.write_row((*post, n, terms[n], excluded[n]))
     with conn.cursor().copy("COPY incoming_mention FROM STDIN (FORMAT binary)") as copy:
         copy.set_types(_MENTION_TYPES)
         for row in mentions:
