@@ -1,8 +1,10 @@
 """The examples in docs/cookbook.md and docs/querying.md, run on the demo."""
 
 import json
+import math
 import re
 from datetime import date
+from pathlib import Path
 
 import pyogrio
 import pytest
@@ -17,6 +19,7 @@ RECIPES = dict(
         r"^## (.+?)\n.*?```sql\n(.+?)```", (DOCS / "cookbook.md").read_text(), re.MULTILINE | re.DOTALL
     )
 )
+EVENTS = "SELECT *, ST_X(geom) AS lon, ST_Y(geom) AS lat FROM burstmap.events WHERE method = 'stories'"
 DEMO_POSTS = [json.loads(line) for line in POSTS.read_text().splitlines()]
 
 
@@ -28,29 +31,40 @@ def day(row):
     return row.window_start.date()
 
 
-def each_days_top_story(rows, _):
-    assert [day(row) for row in rows] == sorted({day(row) for row in rows})
-    assert {day(row): row.place_name for row in rows}[date(2024, 3, 19)] == "Padang"
+def assert_same_events(rows, expected):
+    assert sorted(row.synopsis for row in rows) == sorted(event.synopsis for event in expected) != []
 
 
-def events_near_a_point(rows, _):
-    assert places(rows)[0] == "Vienna"
-    assert 45 < {row.place_name: row.km for row in rows}["Bratislava"] < 65
-    assert "Budapest" not in places(rows)
+def km_from_vienna(event):
+    lon, lat, lon0, lat0 = map(math.radians, (event.lon, event.lat, 16.37, 48.21))
+    return 6371 * math.acos(
+        math.sin(lat) * math.sin(lat0) + math.cos(lat) * math.cos(lat0) * math.cos(lon - lon0)
+    )
 
 
-def events_inside_a_polygon(rows, _):
-    assert {"Passau", "Linz", "Budapest"} <= set(places(rows))
-    assert "Naples" not in places(rows)
+def each_days_top_story(rows, events):
+    best = {day(event): event.synopsis for event in sorted(events, key=lambda event: event.score)}
+    assert [(day(row), row.synopsis) for row in rows] == sorted(best.items()) != []
 
 
-def events_in_a_place_and_all_below_it(rows, _):
-    assert set(places(rows)) == {"Perth"}
+def events_near_a_point(rows, events):
+    near = [event for event in events if km_from_vienna(event) < 150]
+    assert_same_events(rows, near)
+    assert [row.km for row in rows] == pytest.approx(sorted(map(km_from_vienna, near)), abs=1)
 
 
-def events_that_involve_a_place_in_any_role(rows, _):
-    roles = {(row.place_name, row.role, row.involved) for row in rows}
-    assert {("Perth", "main", "Perth"), ("Fiji", "secondary", "Australia")} <= roles
+def events_inside_a_polygon(rows, events):
+    assert_same_events(rows, [event for event in events if 12 < event.lon < 20 and 47 < event.lat < 49])
+
+
+def events_in_a_place_and_all_below_it(rows, events):
+    assert_same_events(rows, [event for event in events if event.region_code == "AU-WA"])
+
+
+def events_that_involve_a_place_in_any_role(rows, events):
+    australian = {event.synopsis for event in events if event.country_code == "AU"}
+    assert set() < australian < {row.synopsis for row in rows}
+    assert {row.role for row in rows} == {"main", "secondary"}
 
 
 def a_word_over_time(rows, _):
@@ -74,8 +88,10 @@ def the_posts_behind_an_event(rows, _):
     assert sum("Padang" in row.text for row in rows) >= 5
 
 
-def other_stories_like_this_one(rows, _):
-    assert "Sendai" in places(rows)[:3]
+def other_stories_like_this_one(rows, events):
+    quake = max((event for event in events if event.place_name == "Padang"), key=lambda event: event.score)
+    assert {row.synopsis for row in rows} <= {e.synopsis for e in events if e.story_id != quake.story_id}
+    assert any("quake" in row.synopsis.lower() for row in rows[:3])
 
 
 def what_the_filters_set_aside(rows, _):
@@ -83,18 +99,22 @@ def what_the_filters_set_aside(rows, _):
     assert sum(row.post_count for row in rows if row.reason == "retweets") == retweets > 0
 
 
-def a_vector_tile(rows, folder):
-    (path := folder / "4-8-5.pbf").write_bytes(rows[0].tile)
+def a_vector_tile(rows, events):
+    (path := Path("4-8-5.pbf")).write_bytes(rows[0].tile)
     names = pyogrio.read_arrow(path, layer="events")[1]["place_name"].to_pylist()
-    assert ("Vienna" in names, "Padang" in names, "Rotterdam" in names) == (True, False, False)
+    inside = [e for e in events if 0 < e.lon < 22.5 and 41 < e.lat < 55.7 and day(e) >= date(2024, 3, 14)]
+    assert set() < set(places(inside)) <= set(names)
+    assert "Padang" not in names
 
 
 @pytest.mark.parametrize("title", RECIPES)
-def test_recipe(demo_db, tmp_path, title):
+def test_recipe(demo_db, tmp_path, monkeypatch, title):
     """Each recipe's check is the function above that is named after its heading."""
     check = globals()[title.lower().replace("'", "").replace(" ", "_")]
+    monkeypatch.chdir(tmp_path)
     with acting_as(demo_db, "reader"):
-        check(demo_db.cursor(row_factory=namedtuple_row).execute(RECIPES[title]).fetchall(), tmp_path)
+        cursor = demo_db.cursor(row_factory=namedtuple_row)
+        check(cursor.execute(RECIPES[title]).fetchall(), cursor.execute(EVENTS).fetchall())
 
 
 def test_no_query_on_the_page_goes_unrun():

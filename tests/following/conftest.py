@@ -87,18 +87,7 @@ def follow(db):
 
     def start(feed, *options):
         assert feed == "-" or feed.startswith("ws://127.0.0.1:")
-        command = [
-            sys.executable,
-            "-m",
-            "burstmap",
-            "follow",
-            feed,
-            "--every",
-            "0.1",
-            "--jobs",
-            "1",
-            *options,
-        ]
+        command = [sys.executable, "-m", "burstmap", "follow", feed, "--every=0.1", "--jobs=1", *options]
         started.append(subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
         return started[-1]
 

@@ -32,10 +32,11 @@ def start(
         typer.Option(help="Take TCP connections from the logins of `db grant`, or not. It is remembered."),
     ] = None,
     host: Annotated[
-        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+        str | None, typer.Option(metavar="ADDRESS", help="The address to listen on. Default: 127.0.0.1.")
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=1024, max=65535, help="The port to listen on.", show_default="5432")
+        int | None,
+        typer.Option(min=1024, max=65535, metavar="N", help="The port to listen on. Default: 5432."),
     ] = None,
 ) -> None:
     """Start the embedded server. Every command does so when it has to."""

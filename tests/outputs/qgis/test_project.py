@@ -49,7 +49,9 @@ def test_qgis_opens_the_demo_filters_it_by_time_and_draws_it(demo_db, cli, tmp_p
         assert answers[layer.title] == keys(demo_db, layer.view, noon, condition), layer.title
     assert answers["picture"]["errors"] == []
     assert answers["picture"]["marked"] > 10
-    assert any("Bratislava" in label for label in answers["picture"]["labels"])
+    named = "SELECT place_name FROM burstmap.events WHERE event_id = ANY(%s)"
+    labels = " ".join(answers["picture"]["labels"])
+    assert any(name in labels for (name,) in demo_db.execute(named, [answers["Events"]]))
 
 
 @pytest.fixture(scope="module")

@@ -114,18 +114,7 @@ def multiplied(data, count):
 
 
 def test_it_takes_the_filters_of_events(demo_db, cli, tmp_path):
-    filters = [
-        "--stream",
-        "demo",
-        "--near",
-        "Vienna",
-        "--radius",
-        "400km",
-        "--since",
-        "2024-03-15",
-        "--top",
-        1,
-    ]
+    filters = ["--stream=demo", "--near=Vienna", "--radius=400km", "--since=2024-03-15", "--top=1"]
     assert cli("map", tmp_path / "map.html", *filters).exit_code == 0
     listed = [event["event_id"] for event in json.loads(cli("events", *filters, "--format", "json").stdout)]
     assert [event["id"] for event in data_of(tmp_path / "map.html")["events"]] == listed != []
