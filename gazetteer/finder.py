@@ -55,18 +55,14 @@ class Finder:
             lambda two: resolving.qualified(*two)
         )
 
-    @classmethod
-    def shipped(cls, focus: Sequence[str] = ()) -> "Finder":
-        return cls(focus)
-
     def find(self, text: str, point: tuple[float, float] | None = None) -> list[Mention]:
         """`point` is the post's own longitude and latitude."""
         words = words_of(text)
         spots = self.spotter.spots(text, words)
         if not spots:
             return []
-        if len(spots) == 1 and not point:
-            return [_mention(spots[0], 0, False)] if self.judge.odds(text, words, spots[0]) > 0 else []
+        if len(spots) == 1 and not point and not spots[0][4].contested:
+            return [_mention(spots[0], 0, False)] if self.judge.accepts(text, words, spots[0]) else []
         odds = [self.judge.odds(text, words, spot) for spot in spots]
         return [
             _mention(spots[n], at, backed)
@@ -90,14 +86,18 @@ class Finder:
                 reading = _ALONE
             elif reading is None:
                 witnesses = witnesses or _witnesses(spots, odds, fixed)
-                reading = known[name] = self._weigh(name, witnesses, point)
+                reading = known[name] = self._weigh(name, text, witnesses, point)
             readings.append(reading)
         return readings
 
-    def _weigh(self, name: Name, witnesses: dict[Name, int], point: tuple[float, float] | None) -> Reading:
+    def _weigh(
+        self, name: Name, text: str, witnesses: dict[Name, int], point: tuple[float, float] | None
+    ) -> Reading:
         supports = [self._supports[name, other, at] for other, at in witnesses.items() if other is not name]
         if point:
             supports.append(resolving.geotag_support(name, *point))
+        if name.contested and (offices := resolving.office_support(name, text)):
+            supports.append(offices)
         if not supports:
             return _ALONE
         at, backed, tie = resolving.choose(name, supports)
@@ -116,7 +116,9 @@ class Finder:
                 continue  # "MAN IN", with no comma, is not Man, Indiana
             if pair := self._qualified[name, qualifier]:
                 how = "with a comma" if "," in gap else "without a comma"
-                fixed.setdefault(n, (pair[0], True, f"qualified {how}"))
+                # "Normal, Ill." is read as one, so both parts get the stronger cue. "Luck, Ohio" may be two.
+                part = "qualifying" if "," in gap and qualifier.use == "qualifier" else "qualified"
+                fixed.setdefault(n, (pair[0], True, f"{part} {how}"))
                 fixed[n + 1] = pair[1], True, f"qualifying {how}"
         return fixed
 

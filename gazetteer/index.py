@@ -20,9 +20,11 @@ FIRST_OWN_ID = 2_000_000_000
 
 FOCUS_WEIGHT = 100.0
 FOCUS_ODDS = 1.0
+LIKELY_PRIOR = 0.05
 ALIAS_ODDS = 50.0  # beyond any context
 OWN_WEIGHT, OWN_ODDS = 1e12, 3.0
 UNKNOWN_ODDS, UNKNOWN_WORD_ODDS = 0.5, -5.0  # for an imported name that the shipped data has not weighed
+_NO_WORDS = frozenset[str]()  # one for all, since most words begin no longer name
 
 
 class Place(NamedTuple):
@@ -47,6 +49,7 @@ class Name:
     odds: float  # the log-odds, before any context, that this spelling means a place
     priors: tuple[tuple[int, float], ...]  # place ids and probabilities, likeliest first; none if blocked
     place: Callable[[int], Place]
+    contested: bool = False  # a country and a place in another one are both likely bearers
 
     @cached_property
     def bearers(self) -> Bearers:
@@ -65,11 +68,14 @@ class SortedLines:
     """Tab-separated lines, sorted as bytes and looked up by their first field."""
 
     def __init__(self, lines: list[bytes]) -> None:
-        self._lines = [*lines, b"\xff"]  # which sorts after all UTF-8
+        self._lines = (*lines, b"\xff")  # which sorts after all UTF-8. The garbage collector skips a tuple.
 
     def starting(self, prefix: str) -> list[str]:
         start = prefix.encode()
-        lines = self._lines[bisect_left(self._lines, start) : bisect_left(self._lines, start + b"\xff")]
+        first = bisect_left(self._lines, start)
+        if not self._lines[first].startswith(start):
+            return []
+        lines = self._lines[first : bisect_left(self._lines, start + b"\xff", first)]
         return [line.decode() for line in lines]
 
     def fields(self, key: str) -> list[str] | None:
@@ -123,12 +129,15 @@ class Index:
 
     def next_words(self, words: str, least_odds: float = -math.inf) -> frozenset[str]:
         """The words that follow these in some name."""
-        shipped = (line.split("\t", 3) for line in self._names.starting(words + " "))
-        keys = [key for key, _, odds, _ in shipped if float(odds) >= least_odds]
-        return self.own_next_words(words).union(key[len(words) :].split()[0] for key in keys)
+        own, lines = self.own_next_words(words), self._names.starting(words + " ")
+        if not lines:
+            return own
+        rests = [line[len(words) + 1 :].split("\t", 3) for line in lines]
+        return own.union([rest.partition(" ")[0] for rest, _, odds, _ in rests if float(odds) >= least_odds])
 
     def own_next_words(self, words: str) -> frozenset[str]:
-        return frozenset(key[len(words) :].split()[0] for key in self._own_names.starting(words + " "))
+        keys = self._own_names.starting(words + " ")
+        return frozenset(key[len(words) :].split()[0] for key in keys) if keys else _NO_WORDS
 
     def name(self, key: str) -> Name | None:
         name = self._made.get(key)
@@ -148,6 +157,8 @@ class Index:
         weights: dict[int, float] = {}
         if fields := self._names.fields(key):
             use, odds, numbers = fields[1], float(fields[2]), fields[3].replace(":", " ").split()
+            if len(numbers) == 2 and not self._focus and key not in self._own.places:  # most names
+                return Name(key, use, odds, ((int(numbers[0]), 1.0),), self.place)
             weights = dict(zip(map(int, numbers[::2]), map(float, numbers[1::2]), strict=True))
         elif key not in self._own.places:
             return None
@@ -167,4 +178,13 @@ class Index:
             odds += FOCUS_ODDS * (max(weights, key=weights.__getitem__) in in_focus)
         total = sum(weights.values())
         ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-        return Name(key, use, odds, tuple([(n, weights[n] / total) for n in ranked]), self.place)
+        priors = tuple([(n, weights[n] / total) for n in ranked])
+        return Name(key, use, odds, priors, self.place, odds > 0 and self._is_contested(priors))
+
+    def _is_contested(self, priors: tuple[tuple[int, float], ...]) -> bool:
+        if len(priors) < 2 or priors[1][1] < LIKELY_PRIOR:
+            return False
+        one, other = self.place(priors[0][0]), self.place(priors[1][0])
+        return one.country_code != other.country_code and (one.level == "country") != (
+            other.level == "country"
+        )

@@ -84,6 +84,18 @@ class Judge:
             lambda after: self._by_style(partial(neighbour_cues, "before", after))
         )
 
+    def accepts(self, text: str, words: list[str], spot: Spot) -> bool:
+        """Whether the odds are above 0. The style is the dearest cue, and seldom decides that."""
+        before, after = self.neighbours(text, words, spot)
+        name = spot[4]
+        leading, trailing = self._leading[name.use, spot[5], before], self._trailing[after]
+        if name.odds + leading["least"] + trailing["least"] > 0:
+            return True
+        if name.odds + leading["most"] + trailing["most"] <= 0:
+            return False
+        style = self.style(text, words, spot)
+        return name.odds + leading[style] + trailing[style] > 0
+
     def odds(self, text: str, words: list[str], spot: Spot) -> float:
         before, after = self.neighbours(text, words, spot)
         name = spot[4]
@@ -132,7 +144,7 @@ class Judge:
 
     def _by_style(self, cues: Callable[[str], list[str]]) -> dict[str, float]:
         sums = {style: sum(self._weights.get(cue, 0.0) for cue in cues(style)) for style in STYLES}
-        return sums | {"least": min(sums.values())}
+        return sums | {"least": min(sums.values()), "most": max(sums.values())}
 
     def _word(self, word: str) -> Neighbour:
         if not word:

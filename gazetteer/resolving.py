@@ -1,6 +1,7 @@
 """Which bearer of a name a text means. Population is the prior; the rest of the post is the evidence."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from burstmap.gazetteer.index import Bearers, Name, Place, shipped_place
@@ -15,6 +16,12 @@ NEAR_KM, NEAR_LIFT = 120.0, 200.0
 GEOTAG_KM, GEOTAG_LIFT = 60.0, 1000.0
 CREDIBLE = 0.02  # a less likely bearer of another name is no evidence
 
+OFFICE_LIFT = 20.0
+_NATIONAL = re.compile(
+    r"\b(?:ministers?|ministry|parliament\w*|central bank|embassy|NATO|EU|IMF|Soviet)\b", re.IGNORECASE
+)
+_LOCAL = re.compile(r"\b(?:gov|governor|senat\w+|congress\w*|county|sheriff|statewide)\b", re.IGNORECASE)
+
 # For each bearer of a name: how much one witness lifts it, and how close the tie is.
 Support = tuple[tuple[float, ...], tuple[int, ...]]
 UNRELATED, SAME_COUNTRY, CLOSE = range(3)
@@ -27,6 +34,8 @@ def kilometres(place: Place, lon: float, lat: float) -> float:
 
 
 def _tie(place: Place, other: Place) -> tuple[float, int]:
+    if place.path[0] != other.path[0] and abs(place.lat - other.lat) >= 2:  # most pairs, so first
+        return FELLOW_COUNTRY_LIFT * (place.level == other.level == "country"), UNRELATED
     if place == other:  # Washington, D.C.
         return MOST_LIFT, CLOSE
     shared = [a for a, b in zip(place.path, other.path, strict=False) if a == b]
@@ -61,6 +70,15 @@ def geotag_support(name: Name, lon: float, lat: float) -> Support:
     reach = {"country": 8 * GEOTAG_KM, "region": 4 * GEOTAG_KM}
     spans = [kilometres(place, lon, lat) / reach.get(place.level, GEOTAG_KM) for place, _ in name.bearers]
     return tuple(GEOTAG_LIFT / (1 + span**3) for span in spans), tuple(CLOSE * (span < 2) for span in spans)
+
+
+def office_support(name: Name, text: str) -> Support | None:
+    """Only a country has a prime minister, and only a part of one has a sheriff."""
+    national, local = bool(_NATIONAL.search(text)), bool(_LOCAL.search(text))
+    if national == local:
+        return None
+    lifts = tuple(OFFICE_LIFT * ((place.level == "country") == national) for place, _ in name.bearers)
+    return lifts, (UNRELATED,) * len(lifts)
 
 
 def choose(name: Name, supports: Sequence[Support]) -> tuple[int, bool, int]:

@@ -16,6 +16,7 @@ _FUNCTION_WORDS = frozenset(
     "a an and as at be by for from in is it of on or s the to".split()  # noqa: SIM905
 )
 _ANNOUNCING = frozenset(["at", "from", "of"])
+_PAST_THE_END = [" "] * 3
 
 # Start and end in the text, first and last in its words, the name, and its case ("tag" for a whole hashtag,
 # "hashtag" for a part of one). These and openings are plain tuples, since this runs on every post.
@@ -41,19 +42,23 @@ class Spotter:
         openings = list(map(self._openings.__getitem__, words))
         found: list[Spot] = []
         done = counted = offset = 0  # words[counted] starts at offset
-        final = len(words) - 1
+        ahead = words + _PAST_THE_END
         for first in compress(count(), openings):
             name, weak, case, next_words, inside = openings[first]  # type: ignore[misc]
-            following = words[first + 1] if first < final else " "
-            goes_on = next_words and (following.lower() in next_words or not following.isascii())
+            following = ahead[first + 1]
+            # Punctuation leaves empty words inside "St. Louis" and "Trinidad & Tobago".
+            word = following or ahead[first + 2] or ahead[first + 3]
+            goes_on = (word.lower() if word.isascii() else fold(word)) in next_words
+            if not (name or goes_on or inside) or first < done:
+                continue
             if weak and not (
                 (first and words[first - 1] in self._leading)
                 or following in self._trailing
                 or (first and (first == done or not words[first - 1]))  # it may qualify what comes before
             ):
                 name = None
-            if not (name or goes_on or inside) or first < done:
-                continue
+                if not goes_on:
+                    continue
             offset += len("".join(words[counted:first])) + first - counted
             counted = last = first
             start, end = offset + (case == "tag"), offset + len(words[first])
@@ -98,8 +103,6 @@ class Spotter:
             next_words = self._index.next_words(key, least_odds=1.0 if lower else WEAK_ODDS)
         else:
             next_words = self._next_words[key]
-        if next_words and (len(key) <= 3 or "and" in next_words):
-            next_words |= {""}  # for the punctuation in "St. Louis" and "Trinidad & Tobago"
         inside = names_in_hashtag(word, self._index) if "#" in word and not name else ()
         case = "tag" if tagged else case_of(word)
         return (name, weak, case, next_words, inside) if name or next_words or inside else None
@@ -110,12 +113,15 @@ class Spotter:
         best, last, key = None, first, self._keys[words[first]]
         while (next_words := self._next_words[key]) and end < len(text):
             if words[last + 1]:
-                if text[end] in ",/:;\n":
+                # A line may end inside a name, but not after a name of its own: that is a list.
+                if text[end] in ",/:;" or (text[end] == "\n" and shorter):
                     break
                 step = 1
-            elif text[end] == "." and len(words[last]) <= 3:
+            elif (text[end] == "." and len(words[last]) <= 3) or text.startswith(
+                "  " if shorter else ("  ", " \n", "\r\n"), end
+            ):
                 step = 2
-            elif text[end : end + 3] == " & ":
+            elif text[end : end + 3] == " & " and "and" in next_words:
                 step = 3
             else:
                 break
@@ -133,7 +139,9 @@ class Spotter:
     def _ends_phrase(self, following: list[str]) -> bool:
         """False in "Greek capital controls", and where the capital's own name comes next."""
         word = next(filter(None, following), "0")
-        return not word[0].isupper() and word not in ("of", "city") and self._classes.get(word) != "finance"
+        if word.lower() in _FUNCTION_WORDS:
+            return word.lower() != "of"
+        return not word[0].isupper() and word != "city" and self._classes.get(word) != "finance"
 
     def _reads_as_one(self, name: Name, opening: str, closing: str, shorter: Name | None) -> bool:
         """Where the case changes, "Texas city" and "west Texas" are Texas, but "north Korea" is whole."""
@@ -141,8 +149,12 @@ class Spotter:
             return False
         if name.use == "seat" or not name.priors:
             return True
-        if opening.islower() == closing.islower() or closing in ("county", "district"):
+        if opening.islower() == closing.islower():
             return True
+        if closing in ("county", "district"):  # "Butte county" is one county, "Texas county" any in the state
+            return not (shorter and shorter.priors and shorter.bearers[0][0].level == "region") or (
+                name.bearers[0][0].path[:2] == shorter.bearers[0][0].path
+            )
         rival = shorter if closing.islower() else self._index.name(self._keys[closing])
         return not rival or name.odds > min(rival.odds, 3.0)
 

@@ -59,7 +59,7 @@ def _label(record: dict[str, Any], corpus: str, start: int, end: int) -> bool | 
 
 
 def _examples(data: Path, claims: dict[str, list[Claim]]) -> Iterator[Example]:
-    finder, choice = Finder.shipped(), random.Random(0)
+    finder, choice = Finder(), random.Random(0)
     ordinary = ("common", "unit", "finance")
     finder.judge.cue_words = {word for word, word_class in traits.classes().items() if word_class in ordinary}
     for corpus, weight in CORPORA.items():

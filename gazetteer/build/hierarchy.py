@@ -147,6 +147,8 @@ def useful_districts(districts: list[Draft], all_towns: list[Draft]) -> list[Dra
         if (repeats and district.country_code != "US") or minor:
             for town in inside:
                 town.parent = region
+                if key_of(town.name) in names:  # County Cork
+                    town.call([key for key in district.names if key.startswith("county ")], Form.PRIMARY)
             continue
         middle = central(inside) if inside else region
         district.lon, district.lat = middle.lon, middle.lat

@@ -20,8 +20,11 @@ from burstmap.gazetteer.spelling import key_of
 PROMINENCE = {"country": 5.0, "sea": 5.0, "district": 0.3}
 ANGLOPHONE_PROMINENCE = 4.0
 CAPITAL_PROMINENCE = 3.0
+LEAST_PEOPLE = {"country": 1_000_000, "island": 150_000}  # Monaco is better known than its size suggests
 USUAL_NAMES = 6
 CLAIMS = {Form.ALTERNATE: 0.03, Form.CAPITALS: 3.0}
+COUNTRY_CODE_CLAIM = 1e-6  # CA is California, unless it follows a town that only Canada has
+LOCAL_ADJECTIVE_CLAIM = 0.1  # a state lends its name, "Georgia court", where a country has "Georgian court"
 POSTAL_COUNTRIES = {"US", "CA", "AU"}
 _SHORT_FORMS = [("saint", "st"), ("sainte", "ste"), ("fort", "ft"), ("mount", "mt"), ("county", "co")]
 # Postal codes that capitals alone do not set apart from words and other abbreviations.
@@ -39,6 +42,7 @@ class Claim(NamedTuple):
 
 def prominence(place: Draft) -> float:
     people = place.fame or max(place.population, 20_000 if place.level != "city" else 1000)
+    people = max(people, LEAST_PEOPLE.get(place.kind, 0))
     english = place.country_code in ANGLOPHONE and place.level != "country" and not place.fame
     return people * PROMINENCE.get(place.kind, 1.0) * (ANGLOPHONE_PROMINENCE if english else 1.0)
 
@@ -51,10 +55,13 @@ def _weight(place: Draft) -> float:
 
 
 def add_listed_names(directory: Directory, places: list[Draft]) -> None:
+    nations = {place.code: place for place in places if place.level == "country"}
     for place in places:
         if place.level == "region" and place.code and place.country_code in POSTAL_COUNTRIES:
             code = place.code[3:]
             place.call([code], Form.QUALIFIER if code in _ALSO_WORDS else Form.CAPITALS)
+            if code in nations:
+                nations[code].call([code], Form.QUALIFIER)
     for country in geonames("countries"):
         with suppress(KeyError, ValueError):  # some capitals are too small to be listed
             directory[f"{country['capital']}, {country['iso']}"].is_capital = True
@@ -68,7 +75,6 @@ def add_listed_names(directory: Directory, places: list[Draft]) -> None:
         (directory[target], name) for target, names in listed("demonyms") for name in names.split("; ")
     ]
     spoken_for = {name for _, name in demonyms}
-    nations = {place.code: place for place in places if place.level == "country"}
     for file in sorted(Path(str(files("countryinfo"))).glob("data/*.json")):
         facts = orjson.loads(file.read_bytes())
         if nation := nations.get(facts["ISO"]["alpha2"]):
@@ -89,7 +95,7 @@ def add_capital_phrases(places: list[Draft]) -> None:
     for town in places:
         if town.is_capital:
             for key, form in town.path[0].names.items():
-                if form > Form.QUALIFIER and form != Form.CAPITALS and len(key.split()) < 3:
+                if form > Form.QUALIFIER and form != Form.CAPITALS and len(key.split()) < 4:
                     phrases = [f"{key} capital"] + [f"{key} s capital"] * (form != Form.DEMONYM)
                     town.call(phrases, Form.PHRASE)
 
@@ -109,7 +115,7 @@ def _variants(place: Draft, key: str, form: Form) -> Iterator[tuple[str, Form]]:
                 yield " ".join(other if word == one else word for word in words), form
     if " and " in key:
         yield key.replace(" and ", " "), form  # written with "&"
-    if place.kind in ("region", "district") and bare(key) != key:
+    if place.kind in ("region", "district") and bare(key) != key and not bare(key).endswith(" s"):
         yield bare(key), Form.ALTERNATE if place.country_code == "US" else form
     if words[0] in _ARTICLES and place.country_code not in ANGLOPHONE:
         yield " ".join(words[1:]), Form.ALTERNATE
@@ -156,15 +162,23 @@ def claims(places: list[Draft]) -> dict[str, list[Claim]]:
                     forms[key][place] = max(form, forms[key].get(place, form))
     blocked = blocked_phrases()
     wanted = (key for key in forms if len(key) > 1 and key[0].isalpha() and key not in blocked)
-    return {key: _weighed(forms[key]) for key in wanted}
+    return {key: _weighed(key, forms[key]) for key in wanted}
 
 
-def _weighed(bearers: dict[Draft, Form]) -> list[Claim]:
+def _share(key: str, place: Draft, form: Form) -> float:
+    if form == Form.QUALIFIER and key == place.code.lower():
+        return COUNTRY_CODE_CLAIM
+    if form == Form.DEMONYM and place.level == "region" and not key.endswith("s"):
+        return LOCAL_ADJECTIVE_CLAIM
+    return CLAIMS.get(form, 1.0)
+
+
+def _weighed(key: str, bearers: dict[Draft, Form]) -> list[Claim]:
     # "Ohio" may be a hamlet's name too, but "OH" and "Russian" are not.
     for special in ({Form.DEMONYM}, {Form.CAPITALS, Form.QUALIFIER}):
         if special & set(bearers.values()):
             bearers = {place: form for place, form in bearers.items() if form in special}
-    weights = {place: _weight(place) * CLAIMS.get(form, 1.0) for place, form in bearers.items()}
+    weights = {place: _weight(place) * _share(key, place, form) for place, form in bearers.items()}
     for place, form in bearers.items():
         for holder in place.path[:-1]:
             if holder not in bearers or Form.LISTED in (form, bearers[holder]):

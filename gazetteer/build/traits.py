@@ -17,6 +17,7 @@ LEARNT = Path(__file__).parent / "learnt"
 NEVER = -12.0
 LEAST_ODDS = -4.5  # which a qualifier can still outweigh
 MOST_WORD_ODDS = 3.5  # however large Turkey is, lower case must be able to outweigh it
+LARGE_TOWN = 200_000
 FAMILIAR_FREQUENCY = 2.5  # on the Zipf scale: lists/familiar.txt covers the names above it
 
 
@@ -88,6 +89,10 @@ def traits(key: str, claims: list[Claim]) -> dict[str, float]:
         found[f"names a {top.place.level}"] = 1.0
     if top.place.is_capital and top.form != Form.ALTERNATE and key not in _familiar():
         found["names a capital"] = 1.0
+    if top.form == Form.CAPITALS and top.place.level == "city":
+        found["abbreviates a town"] = 1.0
+    if top.place.kind == "island":
+        found["names an island"] = 1.0
     if use not in ("name", "word"):
         return found
     if len(words) > 1:
@@ -106,6 +111,7 @@ def traits(key: str, claims: list[Claim]) -> dict[str, float]:
         return found | {f"familiar: {verdict}": 1.0}
     found |= {
         "frequent, and not familiar as a place": float(frequency >= FAMILIAR_FREQUENCY),
+        "names a large town": float(top.place.level == "city" and top.place.population > LARGE_TOWN),
         "very frequent": max(frequency - 4, 0),
         "excess frequency": min(max(excess, 0), 3),
         "shortness": max(6 - len(key), 0) / 2,

@@ -20,7 +20,7 @@ from burstmap.gazetteer.build.naming import Claim
 from burstmap.gazetteer.build.traits import LEARNT, Usage
 from burstmap.gazetteer.spelling import fold
 
-TEXTS = "streams/headlines-train streams/congress roles/halterman roles/band roles/muc4 roles/train "
+TEXTS = "streams/headlines-train streams/congress roles/halterman roles/band roles/train "
 TEXTS += "toponyms/idrisi_re toponyms/btc toponyms/wnut17"
 GIVEN_NAMES = (
     "james john robert michael william david richard joseph thomas christopher daniel matthew anthony mary "

@@ -47,7 +47,7 @@ def cost(data):
     with gzip.open(data / "streams/wire.jsonl.gz") as file:
         lines = file.readlines()
     texts = [json.loads(line)["text"] for line in lines]
-    parsing, finding = seconds(json.loads, lines), seconds(Finder.shipped().find, texts)
+    parsing, finding = seconds(json.loads, lines), seconds(Finder().find, texts)
     each = 1e6 * finding / len(texts)
     print(f"Finding names on wire: {each:.1f} µs of CPU a post, {finding / parsing:.1f} times json.loads")
 

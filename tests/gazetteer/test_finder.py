@@ -13,7 +13,7 @@ from burstmap.gazetteer.spelling import key_of, words_of
 
 @pytest.fixture(scope="module")
 def finder():
-    return Finder.shipped()
+    return Finder()
 
 
 def found(finder, text, point=None):
@@ -42,6 +42,13 @@ def found(finder, text, point=None):
         ("Sirens in north Korea and west Texas", ["north Korea=KP", "Texas=US-TX"]),
         ("Gunmen storm a hotel in Mali's capital", ["Mali's capital=ML-BKO"]),
         ("Blast in Afghan capital kills five", ["Afghan capital=AF-KAB"]),
+        ("Blast Rocks Iraqi Capital As Talks Stall", ["Iraqi Capital=IQ-BG"]),
+        ("Floods in Co. Cork", ["Co. Cork=IE-M"]),
+        ("An Ohio county bans fires, and so does Butte county", ["Ohio=US-OH", "Butte county=US-CA"]),
+        ("Smog in Buenos  Aires and Los\r\nAngeles", ["Buenos  Aires=AR-C", "Los\r\nAngeles=US-CA"]),
+        ("Open in Kansas\nCity offices stay shut", ["Kansas=US-KS"]),
+        ("NYC is flooded", ["NYC=US-NY"]),
+        ("Boats reach Samos", ["Samos=GR-K"]),
         ("Greek capital controls stay", ["Greek=GR"]),
         ("A cyclone has struck Suva", ["Suva=FJ-C"]),
         ("🌊🌊 waves hit Chile", ["Chile=CL"]),
@@ -65,6 +72,7 @@ def test_names_are_found_as_people_write_them(finder, text, expected):
         "The Denver Post praises the Boston Celtics",
         "https://example.org/madrid www.berlin.de pic.twitter.com/Rome @tokyo me@paris.fr chicago.com",
         "#comparison #indianapolisx #HurricaneFlorence",
+        "Shares in Young & Co rise",
         "West Nile virus spreads as El Nino returns",
         "",
     ],
@@ -89,6 +97,11 @@ def test_demonyms_are_marked(finder):
         ("Colombia, Mexico sign a pact", ["Colombia=CO", "Mexico=MX"]),
         ("Russia closes its border with Georgia", ["Russia=RU", "Georgia=GE"]),
         ("Storms cross Alabama and Georgia", ["Alabama=US-AL", "Georgia=US-GA"]),
+        ("Georgia's prime minister resigns", ["Georgia=GE"]),
+        ("Georgia sheriff resigns", ["Georgia=US-GA"]),
+        ("New Zealand sailors win in Monaco", ["New Zealand=NZ", "Monaco=MC"]),
+        ("Crash in Toronto, CA", ["Toronto=CA-ON", "CA=CA"]),
+        ("Crash in Ontario, CA", ["Ontario=US-CA", "CA=US-CA"]),
         ("Snow in Washington, D.C.", ["Washington=US-DC", "D.C.=US-DC"]),
         ("U.S. envoy lands in Geneva", ["U.S.=US", "Geneva=CH-GE"]),
         ("Texas student hurt in Paris", ["Texas=US-TX", "Paris=FR-IDF"]),
@@ -112,7 +125,7 @@ def test_a_geotag_chooses_a_namesake_nearby_and_nothing_from_afar(finder):
 
 
 def test_a_focus_moves_the_prior_but_a_qualifier_still_wins():
-    american = Finder.shipped(["us"])
+    american = Finder(["us"])
     assert found(american, "Fire in Birmingham") == ["Birmingham=US-AL"]
     assert found(american, "Fire in Birmingham, England")[0] == "Birmingham=GB-ENG"
     assert found(american, "Talks in Moscow, and in Mexico") == ["Moscow=RU-MOW", "Mexico=MX"]
@@ -120,7 +133,7 @@ def test_a_focus_moves_the_prior_but_a_qualifier_still_wins():
 
 def test_an_unknown_focus_is_refused():
     with pytest.raises(BurstmapError, match="'USA' is no ISO 3166 country code"):
-        Finder.shipped(["USA"])
+        Finder(["USA"])
 
 
 def test_a_long_text_is_read_to_its_end_with_work_in_proportion(monkeypatch):
@@ -129,7 +142,7 @@ def test_a_long_text_is_read_to_its_end_with_work_in_proportion(monkeypatch):
     rows = [line.split("\t") for line in shipped_lines("places").starting("5")]
     towns = sorted({row[4] for row in rows if row[2] == "city" and int(row[7] or 0) > 50_000})
     text = " ".join(f"It rained in {town}." for town in towns) + " It snowed in Zagreb."
-    assert Finder.shipped().find(text)[-1].name == "zagreb"
+    assert Finder().find(text)[-1].name == "zagreb"
     assert len(towns) < len(weighings) < 15 * len(towns)
 
 
@@ -185,9 +198,17 @@ def test_mentions_spell_their_names_and_never_overlap(finder, text):
 def test_an_answer_does_not_depend_on_earlier_texts(finder, batch):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(memo, "LIMIT", 3)
-        forgetful = Finder.shipped()
+        forgetful = Finder()
         backwards = [forgetful.find(text) for text in reversed(batch)]
     assert [finder.find(text) for text in batch] == backwards[::-1]
+
+
+@settings(max_examples=300)
+@given(texts)
+def test_the_filters_shortcut_agrees_with_its_odds(finder, text):
+    words = words_of(text)
+    for spot in finder.spotter.spots(text, words):
+        assert finder.judge.accepts(text, words, spot) == (finder.judge.odds(text, words, spot) > 0)
 
 
 def test_decomposed_accents_are_part_of_their_word(finder):

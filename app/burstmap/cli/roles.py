@@ -25,19 +25,29 @@ Labelled = Annotated[
 @app.command()
 def train(
     file: Labelled,
-    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the model.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new folder for the model.")
+    ],
     base: Annotated[
-        str, typer.Option(help="A BERT-like model: its name on the Hugging Face hub, or its folder.")
+        str,
+        typer.Option(
+            metavar="MODEL", help="A BERT-like model's name on the Hugging Face hub, or its folder."
+        ),
     ] = MINILM.name,
     window: Annotated[
         WindowStyle,
         typer.Option(case_sensitive=False, help="Whole sentences, or the paper's 21 words around a mask."),
     ] = WindowStyle.SENTENCE,
-    epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the file.")] = 4,
+    epochs: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Passes over the file.")] = 4,
     learning_rate: Annotated[
-        float | None, typer.Option(min=1e-9, max=1, help="By default, one that suits the base model's width.")
+        float | None,
+        typer.Option(
+            min=1e-9, max=1, metavar="RATE", help="By default, one that suits the base model's width."
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32, help="For the shuffling and the first weights.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32, metavar="N", help="For the shuffling and the first weights.")
+    ] = 0,
 ) -> None:
     """Fine-tune a model on labelled mentions. A tenth of the texts is held out to calibrate it."""
     from burstmap.roles.examples import read_examples
@@ -54,10 +64,14 @@ def train(
 def evaluate(
     file: Labelled,
     model: Annotated[
-        Path | None, typer.Option(help="A folder made by `roles train`, instead of the shipped model.")
+        Path | None,
+        typer.Option(metavar="FOLDER", help="A folder made by `roles train`, instead of the shipped model."),
     ] = None,
     speed: Annotated[
-        float, typer.Option(min=0, max=1, help="The uncertainty under which a mention skips later layers.")
+        float,
+        typer.Option(
+            min=0, max=1, metavar="0..1", help="The uncertainty under which a mention skips later layers."
+        ),
     ] = DEFAULT_SPEED,
 ) -> None:
     """Score a model on labelled mentions, and print the figures as JSON."""
