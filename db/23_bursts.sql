@@ -6,8 +6,8 @@ SELECT
     h.stream_id, h.number, h.window_start, h.wanted, t.term, t.count, t.total, t.squares, t.windows_present,
     past.windows
 FROM window_history AS h
--- OFFSET 0 has the history looked up once for the window, and not once for each term.
-CROSS JOIN LATERAL (SELECT h.numbers, cardinality(h.numbers) AS windows OFFSET 0) AS past
+-- The limit has the history looked up once for the window, and not once for each term.
+CROSS JOIN LATERAL (SELECT h.numbers, cardinality(h.numbers) AS windows LIMIT 1) AS past
 CROSS JOIN LATERAL (
     SELECT
         used.term,
