@@ -9,9 +9,11 @@ from itertools import chain
 import numpy as np
 
 from burstmap.detection.stories.corpus import Corpus
+from burstmap.detection.stories.style import marks
 from burstmap.detection.stories.voices import Voices, voices
 
 FEWEST_VOICES = 2
+TALKERS_A_REPORT = 5
 FEWEST_SHARED_TERMS = 2
 LEAST_SURPRISE = 1.0
 USUAL_VOLUME = 200
@@ -43,4 +45,14 @@ def qualifies(corpus: Corpus, found: Candidate) -> bool:
         found.voices.count >= FEWEST_VOICES
         and len(found.shares) >= FEWEST_SHARED_TERMS
         and max(found.surprises.values()) >= bar
+        and _reported(corpus, found.voices)
     )
+
+
+def _reported(corpus: Corpus, support: Voices) -> bool:
+    """Small talk coincides all the time, so it takes many who ask or exclaim to equal one who reports."""
+    if support.count >= FEWEST_VOICES * TALKERS_A_REPORT:
+        return True
+    styles = [marks(corpus.posts[post].text) for post in support.posts]
+    talkers = sum(style["personal"] or style["asking"] for style in styles)
+    return support.count - talkers + talkers // TALKERS_A_REPORT >= FEWEST_VOICES

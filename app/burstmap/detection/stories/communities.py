@@ -12,13 +12,11 @@ from itertools import chain
 import networkx as nx
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from burstmap.detection.stories.corpus import Corpus
 
-ALIKE = 0.2  # the cosine at which two posts are joined
+ALIKE = 0.18  # the cosine at which two posts are joined
 NEIGHBOURS = 5
-COHESIVE = 0.12  # the mean cosine between two parts of one community
 SAME_HAPPENING = 0.3  # the cosine at which two communities are one
 BELONGS = 0.22  # the cosine with a community at which a post outside the graph is its evidence
 GRAPH_POSTS = 2500  # at most this many with a place and as many without, so no step is all-pairs
@@ -33,8 +31,7 @@ def communities(corpus: Corpus) -> list[list[int]]:
     vectors = _vectors(corpus)
     placed = _sample(corpus, [post for post, countries in enumerate(corpus.countries) if countries])
     placeless = _sample(corpus, [post for post, countries in enumerate(corpus.countries) if not countries])
-    found = _partition(place_graphs(corpus, vectors, placed, placeless))
-    groups = sorted(part for group in found for part in _cohesive(vectors, group))
+    groups = sorted(_partition(place_graphs(corpus, vectors, placed, placeless)))
     if not groups:
         return []
     return _gather(corpus, vectors, _merge(corpus, vectors, groups))
@@ -129,19 +126,6 @@ def _partition(graph: nx.Graph) -> Iterator[list[int]]:
     graph.remove_nodes_from(chain.from_iterable(small))
     if graph:
         yield from map(sorted, nx.community.louvain_communities(graph, seed=0))
-
-
-def _cohesive(vectors: sparse.csr_array, group: list[int]) -> list[list[int]]:
-    """A community can be a chain whose ends have nothing in common. Average linkage cuts it there."""
-    if len(group) == 2:
-        return [group]
-    members = vectors[group]
-    distances = 1 - (members @ members.T).toarray()[np.triu_indices(len(group), 1)]
-    parts: dict[int, list[int]] = {}
-    labels = fcluster(linkage(distances.clip(0), "average"), 1 - COHESIVE, "distance")
-    for post, label in zip(group, labels.tolist(), strict=True):
-        parts.setdefault(label, []).append(post)
-    return [part for part in parts.values() if len(part) > 1]
 
 
 def _countries(corpus: Corpus, group: Sequence[int]) -> frozenset[int]:

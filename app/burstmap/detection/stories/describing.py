@@ -11,18 +11,23 @@ from burstmap.text.terms import Tokenizer, words
 
 READ_FOR_WORDS = 30
 FULL_REPORT = 12  # terms; a longer post is no better a synopsis
+MANY = 20  # voices; with more, being like the others matters no more
 
-# Fitted by tests/benchmarks/fit_stories.py.
+# Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
 SYNOPSIS_WEIGHTS = {
-    "central": 2.6,
-    "length": 2.0,
-    "placed": 0.2,
-    "quoting": -0.35,
-    "guessing": -0.5,
+    "central_among_many": 0.56,
+    "shared": 0.28,
+    "plain": 1.58,
+    "quoting": -0.47,
+    "guessing": -0.26,
+    "labelled": -0.11,
+    "counting": 0.38,
+    "length": 0.7,
+    "placed": 0.7,
+    "abroad": -0.3,
     "asking": -0.5,
-    "labelled": -0.16,
-    "counting": 0.27,
-    "personal": -1.0,
+    "personal": -0.8,
+    "citing": 0.3,
 }
 
 _term = Tokenizer().term
@@ -49,21 +54,29 @@ def _usual(written: Counter[str]) -> str:
     return word.lower() if word.lower() in written else word
 
 
-def synopsis_features(corpus: Corpus, found: Candidate, country: int) -> list[dict[str, float]]:
+def synopsis_features(corpus: Corpus, found: Candidate) -> list[dict[str, float]]:
     """For each voice's post: how much of what the others say it has, and how it is written."""
-    weight = corpus.terms.weight
+    weight, voices = corpus.terms.weight, found.voices.posts
     centre = {term: share * float(weight[term]) for term, share in found.shares.items()}
     length = math.hypot(*centre.values())
+    countries = Counter(country for post in voices for country in sorted(corpus.countries[post]))
+    country = max(countries, key=countries.__getitem__, default=None)
     features = []
-    for post in found.voices.posts:
+    for post in voices:
         terms = sorted(set(corpus.term_ids[post]))
         weights = weight[terms].tolist()
         product = sum(centre.get(term, 0) * own for term, own in zip(terms, weights, strict=True))
+        central = product / (length * math.hypot(*weights))
         features.append(
             {
-                "central": product / (length * math.hypot(*weights)),
+                "central": central,
+                "central_among_many": central * math.log(min(len(voices), MANY)),
+                "shared": math.log(0.1 + sum(found.shares.get(term, 0) for term in terms)),
                 "length": math.log(min(len(terms), FULL_REPORT)),
+                # Rare words that no other voice has belong to a detail.
+                "plain": -sum(weights) / len(weights) / 5,
                 "placed": float(country in corpus.countries[post]),
+                "abroad": float(bool(corpus.countries[post] - {country})),
             }
             | marks(corpus.posts[post].text)
         )

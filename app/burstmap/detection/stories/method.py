@@ -48,17 +48,23 @@ def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> 
 
 
 def drafts(corpus: Corpus, found: Sequence[Candidate], judge: Judge, k: int, deepest: str) -> list[Draft]:
-    """The candidates that have a place."""
-    judged = judge([post for one in found for post in placing.posts_to_judge(corpus, one.voices.posts)])
+    """The candidates that have a place. The model reads those of all of them in one go."""
+    told = [_tell(corpus, one) for one in found]
+    judged = judge([post for _, _, votes in told for post in placing.posts_to_judge(corpus, votes)])
     placed = []
-    for one in found:
-        if placement := placing.place(corpus, one.voices.posts, judged, deepest):
-            reports = describing.synopsis_features(corpus, one, corpus.places[placement.place_id].path[0])
-            best = describing.best(reports)
+    for one, (reports, best, votes) in zip(found, told, strict=True):
+        if placement := placing.place(corpus, votes, judged, deepest):
             features = ranking.features(corpus, one, placement, reports, best)
             keywords = describing.keywords(corpus, one, max(k, GIST_WORDS))
             placed.append(Draft(one, placement, one.voices.posts[best], features, keywords))
     return placed
+
+
+def _tell(corpus: Corpus, found: Candidate) -> tuple[list[dict[str, float]], int, placing.Votes]:
+    """Each voice's synopsis features, the position of the best, and the votes on the place."""
+    reports = describing.synopsis_features(corpus, found)
+    best = describing.best(reports)
+    return reports, best, placing.votes_of(corpus, found.voices.posts, found.voices.posts[best])
 
 
 def _ranked(unranked: Sequence[Draft]) -> list[Draft]:
@@ -85,14 +91,18 @@ def _same_happenings(
     return list(groups.values())
 
 
-def _alike(corpus: Corpus, draft: Draft, other: Draft, cosine: float) -> bool:
+def _alike(corpus: Corpus, draft: Draft, lead: Draft, cosine: float) -> bool:
     """Two like happenings in two places stay apart, unless one's posts name the other's place too."""
-    here, there = (corpus.places[each.placement.place_id].path for each in (draft, other))
-    shared = len(set(list(draft.keywords)[:GIST_WORDS]).intersection(list(other.keywords)[:GIST_WORDS]))
+    here, there = (corpus.places[each.placement.place_id].path for each in (draft, lead))
+    shared = len(set(list(draft.keywords)[:GIST_WORDS]).intersection(list(lead.keywords)[:GIST_WORDS]))
+    # A few posts in the words of a far larger event are more likely a side of it than news of their own.
+    cosine += (
+        0.03 * min(shared, 2) * max(math.log(lead.candidate.voices.count / draft.candidate.voices.count), 0)
+    )
     depth = min(len(here), len(there))
     if here[:depth] == there[:depth]:
         return cosine + 0.08 * min(shared, 3) + 0.1 * (depth > 1) >= SAME_HAPPENING
-    named = [{role.place_id for role in each.placement.places} for each in (draft, other)]
+    named = [{role.place_id for role in each.placement.places} for each in (draft, lead)]
     return cosine >= SAME_ELSEWHERE and not named[0].isdisjoint(named[1])
 
 

@@ -1,16 +1,21 @@
 """An event's place: the deepest one that its posts' main mentions support."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from burstmap.detection.event import PlaceRole
-from burstmap.detection.stories.corpus import Corpus, spread
+from burstmap.detection.stories.corpus import Corpus
 from burstmap.vocabulary import Level
 
 JUDGED_PLACES = 6
-LEAST_MAIN = 0.25  # under this, no mention is a site, and a missing dot is better than a wrong one
+SYNOPSIS_VOTE = 2.0
+STRAY_VOTE = 0.1
+CLOSE = 0.25  # the cosine with the synopsis at which a post has a whole vote
+SECOND_OPINION = 1.2  # more than any one post but the synopsis can give
+SECONDARY = 0.1  # what a mention is worth if it is surely not main: it decides only if no other does
 
 
 class Judgement(NamedTuple):
@@ -19,40 +24,63 @@ class Judgement(NamedTuple):
 
 
 Judgements = Mapping[int, Sequence[Judgement]]  # for each judged post, one for each of its mentions
+Votes = Mapping[int, float]  # for each voice's post
 
 
 class Placement(NamedTuple):
     place_id: int
     confidence: float
-    p_main: float
     places: list[PlaceRole]
 
 
-def _posts_by_place(corpus: Corpus, posts: Sequence[int]) -> dict[int, list[int]]:
+def votes_of(corpus: Corpus, posts: Sequence[int], synopsis: int) -> Votes:
+    """A post counts as far as it tells what the synopsis does, so a stray one cannot move the dot."""
+    weight = corpus.terms.weight
+    own = {term: float(weight[term]) for term in corpus.term_ids[synopsis]}
+    length = math.hypot(*own.values())
+    votes = {}
+    for post in posts:
+        terms = sorted(set(corpus.term_ids[post]))
+        cosine = sum(own.get(term, 0) ** 2 for term in terms) / length / math.hypot(*weight[terms].tolist())
+        votes[post] = STRAY_VOTE + (1 - STRAY_VOTE) * min(cosine / CLOSE, 1) ** 2
+    return votes | {synopsis: SYNOPSIS_VOTE}
+
+
+def _total(votes: Votes, posts: Iterable[int]) -> float:
+    return math.fsum(votes[post] for post in posts)
+
+
+def _posts_by_place(corpus: Corpus, votes: Votes) -> dict[int, list[int]]:
     """The places that are mentioned most, each with its posts."""
     naming: dict[int, list[int]] = defaultdict(list)
-    for post in posts:
+    for post in votes:
         for place_id in {mention.place_id for mention in corpus.mentions.get(post, ())}:
             naming[place_id].append(post)
-    most = sorted(naming, key=lambda place_id: (-len(naming[place_id]), place_id))[:JUDGED_PLACES]
-    return {place_id: naming[place_id] for place_id in most}
+    most = sorted(naming, key=lambda place_id: (-_total(votes, naming[place_id]), place_id))
+    return {place_id: naming[place_id] for place_id in most[:JUDGED_PLACES]}
 
 
-def posts_to_judge(corpus: Corpus, posts: Sequence[int]) -> list[int]:
+def posts_to_judge(corpus: Corpus, votes: Votes) -> list[int]:
     """A few posts for each place, more for one that many name. The rest are taken to agree with them."""
     chosen: set[int] = set()
-    for naming in _posts_by_place(corpus, posts).values():
+    for naming in _posts_by_place(corpus, votes).values():
         wanted = 1 + len(naming).bit_length() // 2 - len(chosen.intersection(naming))
-        chosen.update(spread([post for post in naming if post not in chosen], max(wanted, 0)))
+        others = sorted((post for post in naming if post not in chosen), key=lambda post: -votes[post])
+        chosen.update(others[: max(wanted, 0)])
     return sorted(chosen)
 
 
-def place(corpus: Corpus, posts: Sequence[int], judged: Judgements, deepest: str) -> Placement | None:
-    naming = _posts_by_place(corpus, posts)
+def place(corpus: Corpus, votes: Votes, judged: Judgements, deepest: str) -> Placement | None:
+    """None if too few posts name a place: a missing dot is better than a wrong one."""
     verdicts: dict[int, list[Judgement]] = defaultdict(list)
-    for post in posts:
+    for post in votes:
         for mention, verdict in zip(corpus.mentions.get(post, ()), judged.get(post, ()), strict=False):
             verdicts[mention.place_id].append(verdict)
+    naming = {
+        place_id: posts
+        for place_id, posts in _posts_by_place(corpus, votes).items()
+        if fmean(verdict.role == "none" for verdict in verdicts[place_id]) < 0.5
+    }
     p_main = {place_id: fmean(verdict.p_main for verdict in verdicts[place_id]) for place_id in naming}
 
     # A post supports each place that holds one of its mentions, as far as that mention is main.
@@ -60,22 +88,23 @@ def place(corpus: Corpus, posts: Sequence[int], judged: Judgements, deepest: str
     for place_id in sorted(naming, key=p_main.__getitem__):
         for holder in _path(corpus, place_id, deepest):
             backing[holder].update(dict.fromkeys(naming[place_id], p_main[place_id]))
-    support = {holder: sum(weights.values()) for holder, weights in backing.items()}
-    sites = _descend(corpus, support)
-    if not sites or max(backing[sites[0]].values()) < LEAST_MAIN:
+    support = {
+        holder: math.fsum(votes[post] * (SECONDARY + (1 - SECONDARY) * p) for post, p in backers.items())
+        for holder, backers in backing.items()
+    }
+    if not (sites := _descend(corpus, support)):
+        return None
+    path = corpus.places[sites[0]].path
+    if _total(votes, backing[path[0]]) < max(SECOND_OPINION, math.sqrt(_total(votes, votes)) / 2):
         return None
 
-    path = corpus.places[sites[0]].path
-    placed = len({post for posts in naming.values() for post in posts})
+    placed = _total(votes, {post for posts in naming.values() for post in posts})
     roles = [PlaceRole(site, "main", support[site] / placed) for site in sites]
-    for place_id, mentioning in naming.items():
+    for place_id, posts in naming.items():
         related = place_id in path or not set(sites).isdisjoint(corpus.places[place_id].path)
-        if not related and 2 * sum(verdict.role == "none" for verdict in verdicts[place_id]) < len(
-            verdicts[place_id]
-        ):
-            roles.append(PlaceRole(place_id, "secondary", len(mentioning) / placed))
-    sure = fmean(backing[path[0]].values())
-    return Placement(sites[0], sure * _agreement(corpus, support, path), sure, roles)
+        if not related and _total(votes, posts) >= 0.5:
+            roles.append(PlaceRole(place_id, "secondary", _total(votes, posts) / placed))
+    return Placement(sites[0], fmean(backing[path[0]].values()) * _agreement(corpus, support, path), roles)
 
 
 def _path(corpus: Corpus, place_id: int, deepest: str) -> Sequence[int]:
@@ -106,9 +135,9 @@ def _descend(corpus: Corpus, support: Mapping[int, float]) -> list[int]:
     if not tops:
         return []
     here, abroad = tops[0], [top for top in tops[1:] if support[top] >= max(0.7 * support[tops[0]], 0.5)]
-    whole = support[here]
+    least = max(min(SECOND_OPINION, support[here] / 2.5), support[here] / 20, 0.4)
     while children := _children(corpus, support, corpus.places[here].path):
-        enough = [child for child in children if support[child] >= max(min(1.0, whole / 4), whole / 20, 0.4)]
+        enough = [child for child in children if support[child] >= least]
         if not enough:
             break
         if support[enough[0]] < 0.6 * sum(support[child] for child in children):

@@ -8,23 +8,23 @@ from burstmap.detection.stories.candidates import Candidate
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.placing import Placement
 
-# Fitted by tests/benchmarks/fit_stories.py.
+# Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
 WEIGHTS = {
-    "bias": -5.99,
-    "support": 1.13,
-    "surprise": 0.14,
-    "cohesion": 2.55,
-    "unseen": -0.87,
-    "placed": 0.81,
-    "place_surprise": 0.23,
-    "place_share": 0.93,
-    "place_confidence": 0.18,
-    "local": 0.53,
-    "counting": 1.5,
+    "bias": -7.0,
+    "support": 1.6,
+    "surprise": 0.16,
+    "cohesion": 3.97,
+    "unseen": -0.99,
+    "placed": 0.99,
+    "place_surprise": 0.19,
+    "place_share": 0.96,
+    "place_confidence": 0.46,
+    "local": 0.51,
+    "counting": 1.43,
+    "quoting": -0.11,
+    "guessing": -0.9,
     "personal": -2.0,
-    "quoting": -0.32,
-    "guessing": -0.96,
-    "asking": -0.08,
+    "asking": -2.0,
 }
 
 
@@ -54,9 +54,8 @@ def features(
         "place_share": min(placed * voices / country.posts, 1),
         "place_confidence": placement.confidence,
         "local": float(len(path) > 1),
-        "counting": fmean(report["counting"] for report in reports),
-        "personal": fmean(report["personal"] for report in reports),
-        **{mark: float(reports[synopsis][mark]) for mark in ("quoting", "guessing", "asking")},
+        **{mark: fmean(report[mark] for report in reports) for mark in ("counting", "personal", "asking")},
+        **{mark: float(reports[synopsis][mark]) for mark in ("quoting", "guessing")},
     }
 
 
