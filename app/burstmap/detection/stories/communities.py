@@ -70,7 +70,7 @@ def _sample(corpus: Corpus, posts: list[int]) -> list[int]:
         return posts
     surprise = corpus.terms.surprise.tolist()
     seated: Counter[tuple[frozenset[int], int]] = Counter()
-    claims = []
+    claims: list[tuple[float, int, int]] = []
     for post in sorted(posts, key=lambda post: zlib.crc32(corpus.posts[post].post_id.encode())):
         term = max(corpus.term_ids[post], key=surprise.__getitem__)
         party = corpus.countries[post], term

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from burstmap.detection.stories.corpus import Corpus, spread
 
@@ -11,7 +11,8 @@ NEAR_COPY = 0.7  # the share of the shorter text's pairs of adjacent terms that 
 COMPARED = 150
 
 
-class Voices(NamedTuple):
+@dataclass(frozen=True)
+class Voices:
     posts: list[int]  # one for each voice, or a sample of them
     count: int
 
