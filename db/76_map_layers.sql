@@ -67,7 +67,7 @@ COMMENT ON COLUMN burstmap.event_markers.leads_place IS 'Whether it is the best 
 
 CREATE VIEW burstmap.event_areas AS
 SELECT
-    e.event_id, e.stream, e.method, e.rank, e.score, e.place_name, e.synopsis,
+    e.event_id, e.stream, e.method, e.rank, e.score, e.place_name, e.place_level, e.synopsis,
     e.window_start_utc, e.window_end_utc,
     (
         SELECT CASE cardinality(shapes) WHEN 1 THEN shapes[1] ELSE ST_Multi(ST_Union(shapes)) END

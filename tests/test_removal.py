@@ -74,6 +74,11 @@ def test_forget_does_not_guess_between_posts_that_share_an_id(db, cli, run):
     assert column(db, "SELECT stream FROM burstmap.posts") == ["b"]
 
 
+@pytest.mark.parametrize("blank", ["--post=", "--author=@"])
+def test_forget_refuses_a_blank(demo_db, cli, blank):
+    assert "cannot be empty" in cli("forget", blank).stderr
+
+
 def test_prune_keeps_events_with_their_evidence_and_freezes_their_windows(db, cli, run):
     run(POSTS, "whole")
     run([each for each in POSTS if each["created_at"] < "2023-05-05"])

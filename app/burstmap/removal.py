@@ -19,8 +19,11 @@ def forget(
     conn: Connection, post_ids: Sequence[str], authors: Sequence[str], stream: str | None, source: str | None
 ) -> int:
     """Remove posts for good, then count and detect their windows again. Returns how many were stored."""
+    # A blank would match every rejected record that has an empty field.
+    if not all(name.strip("@ ") for name in [*post_ids, *authors]):
+        raise BurstmapError("--post and --author cannot be empty.")
     chosen = streams.chosen(conn, stream)
-    scope = chosen[0].stream_id if stream else EVERY_STREAM
+    scope = chosen[0].stream_id if stream is not None else EVERY_STREAM
     removed: int = scalar(conn, "SELECT forget(%s, %s, %s, %s)", scope, source or "", post_ids, authors)
     with Crew(conn) as crew:
         for each in chosen:

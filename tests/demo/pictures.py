@@ -17,9 +17,10 @@ def draw(web_map, project):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 720})
         page.goto(web_map.as_uri())
-        page.locator("#list button", has_text="Padang").filter(has_text="20 Mar").first.click()
+        page.locator("#list button", has_text="Padang").last.click()
         page.mouse.move(0, 0)
-        page.wait_for_function("!chart.map.getView().getAnimating()")
+        while page.evaluate("chart.map.getView().getAnimating()"):
+            settle(page)
         settle(page)
         page.screenshot(path=IMAGES / "map.png")
     view = ("render", str(IMAGES / "qgis.png"), "2024-03-20T12:00:00Z", (1360, 640))

@@ -66,6 +66,8 @@ def test_a_bad_path_is_refused(world, cli, tmp_path):
     assert "Cannot write" in refusal(cli("export", tmp_path / "folder.gpkg"))
     assert "Cannot write" in refusal(cli("export", tmp_path / "missing" / "e.csv"))
     assert "Cannot tell the format" in refusal(cli("export", tmp_path / "e.shp"))
+    assert "must end in .gpkg" in refusal(cli("export", tmp_path / "e.db", "--format=gpkg"))
+    assert "To print" in refusal(cli("export", "-", "--format=csv"))
 
 
 def test_a_failure_halfway_leaves_the_old_file(world, cli, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from burstmap.cli.filters import Near, Radius, Since, Top, Until, Within
+from burstmap.cli.filters import LARGEST, Near, Radius, Since, Top, Until, Within
 from burstmap.cli.options import MethodName, StreamName
 from burstmap.progress import say
 from burstmap.vocabulary import Method
@@ -65,7 +65,8 @@ def search(
     stream: StreamName = "default",
     output_format: FormatName = Format.TABLE,
     limit: Annotated[
-        int, typer.Option("--top", "--limit", min=1, metavar="N", help="How many events to list.")
+        int,
+        typer.Option("--top", "--limit", min=1, max=LARGEST, metavar="N", help="How many events to list."),
     ] = 10,
     near: Near = None,
     within: Within = None,
@@ -85,8 +86,8 @@ def search(
 
 @app.command()
 def show(
-    event_id: Annotated[int, typer.Argument(metavar="ID", help="As `events` lists it.")],
-    posts: Annotated[int, typer.Option(min=0, metavar="N", help="How many of its posts.")] = 10,
+    event_id: Annotated[int, typer.Argument(max=LARGEST, metavar="ID", help="As `events` lists it.")],
+    posts: Annotated[int, typer.Option(min=0, max=LARGEST, metavar="N", help="How many of its posts.")] = 10,
     output_format: Annotated[
         PageFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
     ] = PageFormat.TEXT,
@@ -119,7 +120,7 @@ def export(
     from burstmap.outputs import export as exporting
     from burstmap.outputs.selection import Filters, select
 
-    chosen = file_format or exporting.format_of(file)
+    chosen = exporting.format_of(file, file_format)
     with connect() as conn:
         selection = select(conn, Filters(stream, method, top, near, within, radius, since, until))
         say(f"Events written to {file}: {exporting.export(conn, selection, file, chosen):,}.")

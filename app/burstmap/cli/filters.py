@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+LARGEST = 2**31 - 1  # of the database's integers
 _PANEL = "Filters"
 
 
@@ -19,6 +20,7 @@ Top = Annotated[
     typer.Option(
         "--top",
         min=1,
+        max=LARGEST,
         metavar="N",
         help="Keep each window's best N of those that pass the filters. Default: 5 in a table, else all.",
         rich_help_panel=_PANEL,

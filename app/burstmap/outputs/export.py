@@ -22,11 +22,15 @@ LAYER = "events"
 _ARROW_TYPES = {"integer": "int32", "bigint": "int64", "double precision": "float64", "boolean": "bool"}
 
 
-def format_of(target: Path) -> str:
+def format_of(target: Path, asked: str | None) -> str:
     suffix = target.suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
+    if str(target) == "-":
+        raise BurstmapError("export writes a file. To print, use `burstmap events --format`.")
+    if asked == "gpkg" != suffix:
+        raise BurstmapError(f"A GeoPackage's name must end in .gpkg: {target}")
+    if not (asked or suffix in FORMATS):
         raise BurstmapError(f"Cannot tell the format of {target}. End its name in .gpkg, .geojson or .csv.")
-    return suffix
+    return asked or suffix
 
 
 def export(conn: Connection, selection: Selection, target: Path, file_format: str) -> int:

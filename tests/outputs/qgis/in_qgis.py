@@ -42,6 +42,16 @@ def layers():
     }
 
 
+def unknown_columns():
+    """QGIS draws nothing, and says nothing, for a rule that names a column that its layer lacks."""
+    return [
+        (each.name(), column)
+        for each in project.mapLayers().values()
+        for column in each.renderer().usedAttributes(core.QgsRenderContext())
+        if column not in [*each.fields().names(), core.QgsFeatureRequest.ALL_ATTRIBUTES]
+    ]
+
+
 def frames():
     return {"animated": slider.navigationMode() == 1, "count": slider.totalFrameCount()}
 

@@ -31,6 +31,7 @@ def test_qgis_opens_the_demo_filters_it_by_time_and_draws_it(demo_db, cli, tmp_p
     questions = {layer.title: ("shown", layer.title, noon) for layer in timed}
     questions |= {
         "layers": ["layers"],
+        "unknown": ["unknown_columns"],
         "frames": ["frames"],
         "picture": ["render", f"{tmp_path}/a.png", noon],
     }
@@ -39,6 +40,7 @@ def test_qgis_opens_the_demo_filters_it_by_time_and_draws_it(demo_db, cli, tmp_p
 
     assert answers["layers"].keys() == {layer.title for layer in LAYERS}
     assert None not in answers["layers"].values(), "each layer is valid"
+    assert answers["unknown"] == []
     assert all(answers["layers"][title] for title in ("Events", "Flows", "Activity by region", "Base map"))
     days = (
         "SELECT max(window_end)::date - min(window_start)::date FROM burstmap.events WHERE method = 'stories'"

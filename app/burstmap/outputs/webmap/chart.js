@@ -14,18 +14,22 @@ class Chart {
     const bestFirst = (a, b) => a.get("order") - b.get("order");
     this.markers = new ol.layer.Vector({ renderOrder: bestFirst, style: (marker) => this.circle(marker.get("event")) });
     this.labels = new ol.layer.Vector({ declutter: true, renderOrder: bestFirst, style: (label) => this.label(label) });
-    this.chosen = new ol.layer.Vector({ declutter: "chosen" });
+    this.chosen = new ol.layer.Vector({ declutter: true });
     this.map = new ol.Map({
       target: "map",
       controls: [new ol.control.Zoom()],
-      layers: [...Chart.baseLayers(base), this.markers, this.chosen, this.labels],
+      layers: [...Chart.baseLayers(base), this.markers, this.labels, this.chosen],
       view: new ol.View({ center: [0, 0], zoom: 2, maxZoom: 11, multiWorld: true, enableRotation: false }),
     });
+    this.map.on("moveend", () => [this.labels, this.chosen].forEach((layer) => layer.changed()));
     this.map.on("click", ({ pixel }) => onChoose(this.eventAt(pixel)));
     this.map.on("pointermove", ({ pixel, dragging }) => {
       if (!dragging) this.map.getTargetElement().classList.toggle("pointing", Boolean(this.eventAt(pixel)));
     });
     this.frame(events.map((event) => event.point), 7);
+    // The world opens no narrower than the map, or its ends would show twice.
+    const view = this.map.getView();
+    view.setZoom(Math.max(view.getZoom(), Math.log2(this.map.getSize()[0] / 256)));
   }
 
   static baseLayers({ countries, regions, names }) {
@@ -99,19 +103,29 @@ class Chart {
     return this.circles.get(key);
   }
 
-  label(feature) {
+  // A label stands to the right of its circle, unless the map's edge would cut it there.
+  label(feature, zIndex) {
     const event = feature.get("event");
-    return Chart.caption(event.place, this.radius(event) + 3, "bold 12px", "38, 38, 44");
+    const [width] = this.map.getSize();
+    const view = this.map.getView();
+    const centre = ol.proj.toLonLat(view.getCenter());
+    const east = Chart.beside(event.point, centre)[0] - centre[0];
+    const room = width / 2 - (east / 360) * 256 * 2 ** view.getZoom();
+    if (room < 0 || room > width) return null;
+    const offset = this.radius(event) + (zIndex ? 6 : 3);
+    const side = room < offset + 8 * event.place.length ? -1 : 1;
+    return Chart.caption(event.place, side * offset, "bold 12px", "38, 38, 44", zIndex);
   }
 
-  static caption(text, offsetX, font, colour) {
+  static caption(text, offsetX, font, colour, zIndex) {
     return new ol.style.Style({
+      zIndex,
       text: new ol.style.Text({
         text,
         offsetX,
-        textAlign: "left",
+        textAlign: offsetX < 0 ? "right" : "left",
         font: `${font} system-ui, sans-serif`,
-        padding: [3, 5, 3, 14],
+        padding: offsetX < 0 ? [3, 14, 3, 5] : [3, 5, 3, 14],
         fill: new ol.style.Fill({ color: `rgb(${colour})` }),
         stroke: new ol.style.Stroke({ color: "#ffffffdd", width: 3 }),
       }),
@@ -157,6 +171,8 @@ class Chart {
       add(Chart.feature(origin.point), Chart.caption(origin.place, 7, "11px", Chart.FLOW));
     }
     add(Chart.feature(event.point), () => ring(this.radius(event) + 2.5, pen("38, 38, 44", 2)));
+    // Where names collide, the event's own wins, then those of its secondary places.
+    add(Chart.feature(event.point, { event }), (feature) => this.label(feature, 1));
   }
 
   static arc(from, to) {

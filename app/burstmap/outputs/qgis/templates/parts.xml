@@ -65,13 +65,14 @@
 </symbol>
 {% endmacro %}
 
-{# Each rule is a label, a filter and the farthest scale. The caller gives their symbols, named 0, 1 and so on. #}
+{# Each rule is a label, a filter, the farthest scale and perhaps the nearest.
+   The caller gives their symbols, named 0, 1 and so on. #}
 {% macro renderer(rules, order=none, ascending=true) %}
 <renderer-v2 type="RuleRenderer" enableorderby="{{ (order is not none) | int }}">
   <rules key="root">
-    {% for label, filter, farthest in rules %}
-    <rule key="rule{{ loop.index0 }}" symbol="{{ loop.index0 }}" label="{{ label }}" filter="{{ filter }}"
-      scalemaxdenom="{{ farthest }}"/>
+    {% for rule in rules %}
+    <rule key="rule{{ loop.index0 }}" symbol="{{ loop.index0 }}" label="{{ rule[0] }}" filter="{{ rule[1] }}"
+      scalemaxdenom="{{ rule[2] }}" scalemindenom="{{ rule[3] | default(0) }}"/>
     {% endfor %}
   </rules>
   <symbols>{{ caller() }}</symbols>
