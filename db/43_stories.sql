@@ -4,10 +4,9 @@
 CREATE VIEW linkable_event AS
 SELECT
     e.event_id, e.stream_id, e.story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
-    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding,
-    CASE WHEN p.level = 'city' THEN p.geom END AS town
+    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding
 FROM event AS e
-CROSS JOIN LATERAL (SELECT path, level, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p
+CROSS JOIN LATERAL (SELECT place.path FROM place WHERE place.place_id = e.detected_place_id LIMIT 1) AS p
 CROSS JOIN
     LATERAL (
         SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
@@ -20,8 +19,7 @@ WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 -- A story is what its events of the last two weeks have in common, so one stray event cannot lead it off.
 -- Likeness is the cosine with their mean, and then:
 --   + 0.1 for each keyword that they share, up to three;
---   + 0.1 for the same region, if they share more keywords than the one that its name accounts for;
---   - 0.2 for another region or country, unless their towns are close: floods and fires cross borders;
+--   + 0.1 for the same region, and - 0.2 for another region or country;
 --   - 0.01 for each day since the story's last event.
 CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
 RETURNS TABLE (event_id integer, story_id integer, sibling_id integer) LANGUAGE plpgsql STABLE AS $$
@@ -34,7 +32,7 @@ BEGIN
         (
             SELECT
                 e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight,
-                e.country, e.region, e.town, e.embedding
+                e.country, e.region, e.embedding
             FROM linkable_event AS e
             WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
                 AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
@@ -44,47 +42,48 @@ BEGIN
         UNION ALL
         SELECT
             -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight,
-            f.country, f.region, f.town, f.embedding
+            f.country, f.region, f.embedding
         FROM fresh AS f
     ), story AS MATERIALIZED (
         SELECT
-            key, above, max(window_start) AS last_seen, sum(weight) AS weight,
-            l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning
+            key, above, sum(weight) AS weight, min(window_start) AS first_seen,
+            min(detected_rank) AS best_rank,
+            0.01 * date_part('epoch', since - max(window_start))
+                / greatest(86400, date_part('epoch', s.window_length)) AS staleness,
+            l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning,
+            string_to_array(string_agg(array_to_string(terms, ' '), ' '), ' ') AS terms,
+            array_agg(ROW(terms, weight, country, region)) AS members
         FROM member
         GROUP BY key, above
-    ), near AS MATERIALIZED (
-        SELECT
-            f.event_id, f.terms, f.country, f.region, f.town, story.key, story.last_seen, story.weight,
-            -(f.embedding <#> story.meaning) AS cosine
-        FROM fresh AS f
-        JOIN story ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
-    ), likeness AS (
-        SELECT
-            near.event_id, near.key, min(m.window_start) AS first_seen, min(m.detected_rank) AS best_rank,
-            round((
-                near.cosine - 0.01 * date_part('epoch', since - near.last_seen)
-                    / greatest(86400, date_part('epoch', s.window_length))
-                + 0.1 * least(3, sum(m.weight * shared.terms) / near.weight)
+    ), likeness AS MATERIALIZED (
+        SELECT f.event_id, f.detected_rank, story.key, story.first_seen, story.best_rank, (
+            SELECT round((
+                -(f.embedding <#> story.meaning) - story.staleness
+                + 0.1 * least(3, sum(m.weight * CASE WHEN m.terms && f.terms THEN (
+                    SELECT count(*) FROM unnest(m.terms) AS term WHERE term = ANY(f.terms)
+                ) ELSE 0 END) / story.weight)
                 + sum(m.weight * CASE
-                    WHEN m.region = near.region AND shared.terms > 1 THEN 0.1
-                    WHEN shared.terms > 0 AND ST_DWithin(m.town, near.town, 2.5) THEN 0
-                    WHEN m.country <> near.country OR m.region <> near.region THEN -0.2
+                    WHEN m.country <> f.country OR m.region <> f.region THEN -0.2
+                    WHEN m.region = f.region THEN 0.1
                     ELSE 0
-                END) / near.weight
-            )::numeric, 6) AS likeness
-        FROM near
-        JOIN member AS m USING (key)
-        CROSS JOIN LATERAL (
-            SELECT count(*) FROM unnest(m.terms) AS term
-            WHERE m.terms && near.terms AND term = ANY(near.terms)
-        ) AS shared (terms)
-        GROUP BY near.event_id, near.key, near.cosine, near.last_seen, near.weight
+                END) / story.weight
+            )::numeric, 6)
+            FROM unnest(story.members) AS m (terms text[], weight float8, country integer, region integer)
+        ) AS likeness
+        FROM story
+        JOIN fresh AS f ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
+        -- Without a keyword in common, only the region can add to the cosine.
+        WHERE CASE WHEN story.staleness + (f.embedding <#> story.meaning) < -0.41 THEN true
+            ELSE f.terms && story.terms END
+        UNION ALL
+        SELECT f.event_id, f.detected_rank, NULL, NULL, NULL, NULL FROM fresh AS f
     )
-    SELECT DISTINCT ON (f.detected_rank)
-        f.event_id, CASE WHEN l.key > 0 THEN l.key END, CASE WHEN l.key < 0 THEN -l.key END
-    FROM fresh AS f
-    LEFT JOIN likeness AS l ON l.event_id = f.event_id AND l.likeness >= 0.52
-    ORDER BY f.detected_rank, l.likeness DESC, l.first_seen, l.best_rank;
+    -- No join on a key, here or above: fresh events have no statistics, and a nested loop would be cubic.
+    SELECT DISTINCT ON (l.detected_rank)
+        l.event_id, CASE WHEN l.key > 0 THEN l.key END, CASE WHEN l.key < 0 THEN -l.key END
+    FROM likeness AS l
+    WHERE l.likeness >= 0.52 OR l.key IS NULL
+    ORDER BY l.detected_rank, l.likeness DESC NULLS LAST, l.first_seen, l.best_rank;
 END
 $$;
 

@@ -35,8 +35,9 @@ class Draft:
 
 def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> list[Event]:
     """`judge` gives the roles of some posts' mentions, and `embed` a unit vector for each text."""
-    found = [candidate(corpus, posts) for posts in communities(corpus)]
-    ranked = _ranked(drafts(corpus, [one for one in found if qualifies(corpus, one)], judge, k, deepest))
+    found = (candidate(corpus, posts) for posts in communities(corpus))
+    qualified = [one for one in found if qualifies(corpus, one)]
+    ranked = _ranked(drafts(corpus, qualified, judge, k, deepest, LEAST_LOGIT))
     groups = _same_happenings(corpus, ranked, embed([_gist(corpus, draft) for draft in ranked]))
     for group in groups:
         if len(group) > 1:
@@ -47,12 +48,24 @@ def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> 
     return [_event(corpus, draft, vector, k) for draft, vector in zip(ranked, vectors, strict=True)]
 
 
-def drafts(corpus: Corpus, found: Sequence[Candidate], judge: Judge, k: int, deepest: str) -> list[Draft]:
-    """The candidates that have a place. The model reads those of all of them in one go."""
-    told = [_tell(corpus, one) for one in found]
-    judged = judge([post for _, _, votes in told for post in placing.posts_to_judge(corpus, votes)])
+def drafts(
+    corpus: Corpus, found: Sequence[Candidate], judge: Judge, k: int, deepest: str, least: float = -math.inf
+) -> list[Draft]:
+    """The candidates that have a place, but for those whose logit no place would lift to `least`.
+
+    The model takes most of the method's time. It reads the posts of all the others in one go.
+    """
+    told = [
+        (one, reports, best, votes)
+        for one, (reports, best, votes) in zip(found, (_tell(corpus, one) for one in found), strict=True)
+        if any(
+            ranking.logit(ranking.features(corpus, one, at_best, reports, best)) >= least
+            for at_best in placing.best_cases(corpus, votes)
+        )
+    ]
+    judged = judge([post for *_, votes in told for post in placing.posts_to_judge(corpus, votes)])
     placed = []
-    for one, (reports, best, votes) in zip(found, told, strict=True):
+    for one, reports, best, votes in told:
         if placement := placing.place(corpus, votes, judged, deepest):
             features = ranking.features(corpus, one, placement, reports, best)
             keywords = describing.keywords(corpus, one, max(k, GIST_WORDS))

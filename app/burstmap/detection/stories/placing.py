@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -70,6 +70,21 @@ def posts_to_judge(corpus: Corpus, votes: Votes) -> list[int]:
     return sorted(chosen)
 
 
+def best_cases(corpus: Corpus, votes: Votes) -> Iterator[Placement]:
+    """What `place` could give at best, whatever the model says: each country, and a place in it."""
+    naming = _posts_by_place(corpus, votes)
+    paths = {place_id: corpus.places[place_id].path for place_id in naming}
+    for country in {path[0] for path in paths.values()}:
+        named = [place_id for place_id, path in paths.items() if path[0] == country]
+        if _enough(votes, {post for place_id in named for post in naming[place_id]}):
+            deepest = max(named, key=lambda place_id: len(paths[place_id]))
+            yield from (Placement(place_id, 1.0, []) for place_id in {country, deepest})
+
+
+def _enough(votes: Votes, posts: Iterable[int]) -> bool:
+    return _total(votes, posts) >= max(SECOND_OPINION, math.sqrt(_total(votes, votes)) / 2)
+
+
 def place(corpus: Corpus, votes: Votes, judged: Judgements, deepest: str) -> Placement | None:
     """None if too few posts name a place: a missing dot is better than a wrong one."""
     verdicts: dict[int, list[Judgement]] = defaultdict(list)
@@ -95,7 +110,7 @@ def place(corpus: Corpus, votes: Votes, judged: Judgements, deepest: str) -> Pla
     if not (sites := _descend(corpus, support)):
         return None
     path = corpus.places[sites[0]].path
-    if _total(votes, backing[path[0]]) < max(SECOND_OPINION, math.sqrt(_total(votes, votes)) / 2):
+    if not _enough(votes, backing[path[0]]):
         return None
 
     placed = _total(votes, {post for posts in naming.values() for post in posts})
