@@ -4,9 +4,10 @@
 CREATE VIEW linkable_event AS
 SELECT
     e.event_id, e.stream_id, e.story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
-    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding
+    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding,
+    CASE WHEN p.level = 'city' THEN p.geom END AS town
 FROM event AS e
-CROSS JOIN LATERAL (SELECT place.path FROM place WHERE place.place_id = e.detected_place_id LIMIT 1) AS p
+CROSS JOIN LATERAL (SELECT path, level, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p
 CROSS JOIN
     LATERAL (
         SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
@@ -19,7 +20,8 @@ WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 -- A story is what its events of the last two weeks have in common, so one stray event cannot lead it off.
 -- Likeness is the cosine with their mean, and then:
 --   + 0.1 for each keyword that they share, up to three;
---   + 0.1 for the same region, and - 0.2 for another region or country;
+--   + 0.1 for the same region, if they share more keywords than the one that its name accounts for;
+--   - 0.2 for another region or country, unless their towns are close: floods and fires cross borders;
 --   - 0.01 for each day since the story's last event.
 CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
 RETURNS TABLE (event_id integer, story_id integer, sibling_id integer) LANGUAGE plpgsql STABLE AS $$
@@ -32,7 +34,7 @@ BEGIN
         (
             SELECT
                 e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight,
-                e.country, e.region, e.embedding
+                e.country, e.region, e.town, e.embedding
             FROM linkable_event AS e
             WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
                 AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
@@ -42,7 +44,7 @@ BEGIN
         UNION ALL
         SELECT
             -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight,
-            f.country, f.region, f.embedding
+            f.country, f.region, f.town, f.embedding
         FROM fresh AS f
     ), story AS MATERIALIZED (
         SELECT
@@ -52,29 +54,31 @@ BEGIN
                 / greatest(86400, date_part('epoch', s.window_length)) AS staleness,
             l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning,
             string_to_array(string_agg(array_to_string(terms, ' '), ' '), ' ') AS terms,
-            array_agg(ROW(terms, weight, country, region)) AS members
+            array_agg(ROW(terms, weight, country, region, town)) AS members
         FROM member
         GROUP BY key, above
     ), likeness AS MATERIALIZED (
         SELECT f.event_id, f.detected_rank, story.key, story.first_seen, story.best_rank, (
             SELECT round((
                 -(f.embedding <#> story.meaning) - story.staleness
-                + 0.1 * least(3, sum(m.weight * CASE WHEN m.terms && f.terms THEN (
-                    SELECT count(*) FROM unnest(m.terms) AS term WHERE term = ANY(f.terms)
-                ) ELSE 0 END) / story.weight)
+                + 0.1 * least(3, sum(m.weight * shared.terms) / story.weight)
                 + sum(m.weight * CASE
+                    WHEN m.region = f.region AND shared.terms > 1 THEN 0.1
+                    WHEN shared.terms > 0 AND ST_DWithin(m.town, f.town, 2.5) THEN 0
                     WHEN m.country <> f.country OR m.region <> f.region THEN -0.2
-                    WHEN m.region = f.region THEN 0.1
                     ELSE 0
                 END) / story.weight
             )::numeric, 6)
-            FROM unnest(story.members) AS m (terms text[], weight float8, country integer, region integer)
+            FROM unnest(story.members)
+                AS m (terms text[], weight float8, country integer, region integer, town geometry)
+            CROSS JOIN LATERAL (
+                SELECT count(*) FROM unnest(m.terms) AS term WHERE m.terms && f.terms AND term = ANY(f.terms)
+            ) AS shared (terms)
         ) AS likeness
         FROM story
         JOIN fresh AS f ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
-        -- Without a keyword in common, only the region can add to the cosine.
-        WHERE CASE WHEN story.staleness + (f.embedding <#> story.meaning) < -0.41 THEN true
-            ELSE f.terms && story.terms END
+        -- Without a keyword in common, nothing adds to the cosine.
+        WHERE story.staleness + (f.embedding <#> story.meaning) < -0.51 OR f.terms && story.terms
         UNION ALL
         SELECT f.event_id, f.detected_rank, NULL, NULL, NULL, NULL FROM fresh AS f
     )
