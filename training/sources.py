@@ -5,13 +5,11 @@ import gzip
 import json
 import random
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from burstmap.gazetteer.finder import Finder
-from burstmap.gazetteer.index import shipped_lines
-from burstmap.gazetteer.spelling import words_of
 from burstmap.roles.examples import PLACE, ROLES, Example, Label, read_examples
 
 HERE = Path(__file__).parent
@@ -32,7 +30,11 @@ def reference(data: Path) -> tuple[list[Example], list[Example]]:
 
 
 def labelled(data: Path, split: str) -> list[Example]:
-    """labels.tsv names posts by id, since their texts may not be copied."""
+    """labels.tsv names posts by id, since their texts may not be copied.
+
+    The splits "train" and "held-out" are model-labelled. "unmarked" holds names that a toponym corpus left
+    unmarked and that the gazetteer's filter doubted too (log-odds of -4 to -1).
+    """
     with (HERE / "labels.tsv").open(newline="") as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["split"] == split]
     names = {row["file"] for row in rows}
@@ -59,39 +61,43 @@ def written() -> list[Example]:
 
 def swapped(examples: list[Example], count: int, chance: random.Random) -> list[Example]:
     """The same names as places and as people, so that the context has to decide and not the name."""
-    named = [(example, label) for example in examples for label in example.labels]
-    doubtful = {example.text[label.start : label.end] for example, label in named if label.role == "none"}
-    names = sorted(name for name in doubtful if name.istitle() and name.isalpha() and _is_town(name))
+    names: dict[str, list[str]] = defaultdict(list)
+    for kind, listed in _rows("names.txt"):
+        names[kind] += listed.split("; ")
     sites = [
         (example.text, label)
-        for example, label in named
+        for example in examples
+        for label in example.labels
         if label.role == "main"
         and len(example.text) < 100
         and example.text[: label.start].endswith((" in ", " near ", " hits ", " outside "))
         and not example.text[label.end :].startswith("'")
     ]
-    people = [(f.format(""), Label(f.index("{"), f.index("{"), "none")) for f in _lines("frames.txt")]
+    frames = [(f.format(""), Label(f.index("{"), f.index("{"), role)) for role, f in _rows("frames.txt")]
+    people = [frame for frame in frames if frame[1].role == "none"]
+    places = [frame for frame in frames if frame[1].role != "none"]
     swaps = []
-    for text, label in chance.choices(sites, k=count) + chance.choices(people, k=count):
-        name = chance.choice(names)
-        new = text[: label.start] + name + text[label.end :]
-        swaps.append(Example(new, (label._replace(end=label.start + len(name)),)))
+    for settings, kind, share in (
+        (people, "shared", 1.0),
+        (sites, "shared", 0.6),
+        (places, "shared", 0.6),
+        (places, "town", 0.4),
+    ):
+        for text, label in chance.choices(settings, k=round(share * count)):
+            name = chance.choice(names[kind])
+            new = text[: label.start] + name + text[label.end :]
+            swaps.append(Example(new, (label._replace(end=label.start + len(name)),)))
     return swaps
 
 
 def toponyms(data: Path, name: str) -> list[Example]:
-    """Partial labels. These corpora miss places, so an unmarked name is none only if the filter agrees."""
-    finder, examples = _finder(), []
+    """Partial labels. These corpora miss places, so an unmarked name is none only if labels.tsv lists it."""
+    unmarked = {example.text: example.labels for example in labelled(data, "unmarked")}
+    examples = []
     for record in records(data, f"toponyms/{name}"):
-        text, marks = record["text"], [(m["start"], m["end"]) for m in record["mentions"]]
-        labels = [Label(start, end, PLACE) for start, end in marks]
-        words = words_of(text)
-        for spot in finder.spotter.spots(text, words):
-            unmarked = not any(start < spot[1] and spot[0] < end for start, end in marks)
-            if unmarked and -4 < finder.judge.odds(text, words, spot) < -1:
-                labels.append(Label(spot[0], spot[1], "none"))
-        if labels:
-            examples.append(Example(text, tuple(labels)))
+        places = tuple(Label(m["start"], m["end"], PLACE) for m in record["mentions"])
+        if labels := places + unmarked.get(record["text"], ()):
+            examples.append(Example(record["text"], labels))
     return examples
 
 
@@ -105,28 +111,8 @@ def event_sentences(data: Path, name: str) -> list[Example]:
     return examples
 
 
-def unlabelled(data: Path, name: str, known: set[str]) -> list[Example]:
-    """A stream's other posts with the gazetteer's candidates, for a teacher to label."""
-    texts = dict.fromkeys(r["text"] for r in records(data, f"streams/{name}") if r["text"] not in known)
-    found = ((text, _finder().find(text)) for text in texts)
-    return [Example(text, tuple(Label(m.start, m.end, PLACE) for m in ms)) for text, ms in found if ms]
-
-
-@cache
-def _finder() -> Finder:
-    return Finder.shipped()
-
-
-def _is_town(name: str) -> bool:
-    """Not a country, which does much that people do: "Malta said", "I told Malta"."""
-    found = _finder().find(f"Floods in {name} today")
-    return any(not m.demonym and m.place_id not in _countries() for m in found)
-
-
-@cache
-def _countries() -> set[int]:
-    rows = (line.split("\t") for line in shipped_lines("places").starting(""))
-    return {int(row[0]) for row in rows if "country" in row}
+def _rows(name: str) -> list[list[str]]:
+    return [line.split(" | ") for line in _lines(name)]
 
 
 def _lines(name: str) -> list[str]:

@@ -25,7 +25,7 @@ def marked(line):
 
 
 CASES = {
-    "[Egyptian] jets bomb a camp near [Derna]": ["secondary", "main"],
+    "[French] jets bomb a camp near [Mosul]": ["secondary", "main"],
     "Three [Dutch] climbers die in an avalanche in [Austria]": ["secondary", "main"],
     "huge fire in [nairobi] right now": ["main"],
     "Roast the [turkey] for three hours": ["none"],

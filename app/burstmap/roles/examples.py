@@ -17,7 +17,6 @@ class Label(NamedTuple):
     start: int
     end: int
     role: str  # one of ROLES, or PLACE
-    shares: tuple[float, ...] | None = None  # a teacher's probability for each of ROLES
 
 
 class Example(NamedTuple):

@@ -163,7 +163,7 @@ class Trainer:
 def label_loss(logits: Tensor, labels: Sequence[Label]) -> Tensor:
     """Cross-entropy. A partial label asks only that main and secondary together be likely."""
     log_p = logits.log_softmax(-1)
-    shares = [label.shares or [float(label.role == role) for role in ROLES] for label in labels]
+    shares = [[float(label.role == role) for role in ROLES] for label in labels]
     partial = torch.tensor([label.role == PLACE for label in labels], device=logits.device)
     full = (torch.tensor(shares, device=logits.device) * log_p).sum(-1)
     return -torch.where(partial, log_p[:, :2].logsumexp(-1), full).mean()
