@@ -19,6 +19,7 @@ _TIES = ["far from the other places", "in another place's country", "close to an
 _SMALL_TIES = [f"a small place {tie}" for tie in _TIES]
 SMALL_PLACE = 150_000  # people. Far from all else in a post, such a place is likely an unlisted namesake.
 _QUALIFYING_GAPS = frozenset([", ", ",", " , ", " (", " ", " #", ", #", "., ", ""])
+_LISTING_GAPS = frozenset([" and ", " & ", " or ", " And ", " AND "])
 
 
 class Mention(NamedTuple):
@@ -109,9 +110,13 @@ class Finder:
         fixed: dict[int, Reading] = {}
         for n in range(len(spots) - 1):
             end, start = spots[n][1], spots[n + 1][0]
-            if start - end > 3 or (gap := text[end:start]) not in _QUALIFYING_GAPS:
+            gap, name, qualifier = text[end:start], spots[n][4], spots[n + 1][4]
+            if gap in _LISTING_GAPS:
+                for member, one, other in ((n, name, qualifier), (n + 1, qualifier, name)):
+                    if resolving.fellow_region(one, other):
+                        fixed.setdefault(member, (1, True, _TIES[resolving.SAME_COUNTRY]))
+            if gap not in _QUALIFYING_GAPS:
                 continue
-            name, qualifier = spots[n][4], spots[n + 1][4]
             if "," not in gap and (qualifier.use == "qualifier" or odds[n + 1] < -2) and odds[n] < 0:
                 continue  # "MAN IN", with no comma, is not Man, Indiana
             if pair := self._qualified[name, qualifier]:

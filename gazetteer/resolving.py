@@ -108,6 +108,15 @@ def qualified(name: Name, qualifier: Name) -> tuple[int, int] | None:
     return None if at and not abbreviated and _is_list(usual, place, holder) else (-at, -holder_at)
 
 
+def fellow_region(name: Name, other: Name) -> bool:
+    """Whether a list, which holds places of one kind, means the second bearer: "Oregon and Washington"."""
+    if len(name.priors) < 2 or name.priors[1][1] < CREDIBLE:
+        return False
+    usual, second, fellow = name.bearers[0][0], name.bearers[1][0], other.bearers[0][0]
+    regions = second.level == fellow.level == "region" and second.path[0] == fellow.path[0]
+    return regions and usual.level == "city"
+
+
 def _is_list(usual: Place, namesake: Place, holder: Place) -> bool:
     """Whether two large places are merely named together, as in "Colombia, Mexico" or "Cuba, New York"."""
     if usual.level == "city":

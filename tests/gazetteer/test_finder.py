@@ -98,6 +98,8 @@ def test_demonyms_are_marked(finder):
         ("Russia closes its border with Georgia", ["Russia=RU", "Georgia=GE"]),
         ("Storms cross Alabama and Georgia", ["Alabama=US-AL", "Georgia=US-GA"]),
         ("Georgia's prime minister resigns", ["Georgia=GE"]),
+        ("Fires in Oregon and Washington", ["Oregon=US-OR", "Washington=US-WA"]),
+        ("Oregon senator returns to Washington", ["Oregon=US-OR", "Washington=US-DC"]),
         ("Georgia sheriff resigns", ["Georgia=US-GA"]),
         ("New Zealand sailors win in Monaco", ["New Zealand=NZ", "Monaco=MC"]),
         ("Crash in Toronto, CA", ["Toronto=CA-ON", "CA=CA"]),
