@@ -6,6 +6,7 @@ import gzip
 import json
 import lzma
 import os
+import posixpath
 import re
 import shutil
 import sys
@@ -50,6 +51,7 @@ class Input:
     open: Callable[[], AbstractContextManager[Stream]]
     packing: int = 0  # the number of archives and compressions around it
     damage: str | None = None  # why it could not be read to its end
+    beside: Callable[[str], "Input | None"] = lambda _: None  # finds a file of the same folder by its name
 
     @cached_property
     def magic(self) -> bytes:
@@ -127,6 +129,11 @@ def open_path(path: Path) -> Iterator[Stream]:
         yield copy
 
 
+def beside_path(path: Path, name: str) -> Input | None:
+    other = path.parent / name
+    return Input(str(other), partial(other.open, "rb")) if other.is_file() else None
+
+
 @contextmanager
 def rewound(stream: Stream) -> Iterator[Stream]:
     stream.seek(0)
@@ -160,8 +167,16 @@ def _members(file: Input) -> Iterator[Input]:
             return
         for member in archive.infolist():
             if not member.is_dir() and not any(map(_hidden, PurePosixPath(member.filename).parts)):
-                opener = partial(_member, archive, member)
-                yield from unpack(Input(f"{file.name}/{member.filename}", opener, file.packing + 1))
+                yield from unpack(_inside(file, archive, member))
+
+
+def _inside(outer: Input, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Input:
+    def beside(name: str) -> Input | None:
+        path = posixpath.join(posixpath.dirname(member.filename), name)
+        return _inside(outer, archive, archive.getinfo(path)) if path in archive.namelist() else None
+
+    opener = partial(_member, archive, member)
+    return Input(f"{outer.name}/{member.filename}", opener, outer.packing + 1, beside=beside)
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Stream:

@@ -10,6 +10,7 @@ YEARS = range(1000, 3000)
 ROWS_ABOVE_HEADER = 50
 PACKING_DEPTH = 4
 WORKBOOK_STRING_BYTES = 512 * 2**20  # a workbook's shared strings are held in memory
+NOTES_BYTES = 64 * 2**20  # so are an account archive's long tweets
 
 CHUNK_BYTES = 1_500_000
 CHUNK_RECORDS = 10_000

@@ -11,8 +11,9 @@ from burstmap.errors import BurstmapError
 from burstmap.progress import say
 from burstmap.readers.chunks import Chunk, Rejected
 from burstmap.readers.collector import Collector, reject
-from burstmap.readers.inputs import STDIN, Input, open_path, rewound, unpack
+from burstmap.readers.inputs import STDIN, Input, beside_path, open_path, rewound, unpack
 from burstmap.readers.layouts import cut
+from burstmap.readers.long_tweets import completed
 from burstmap.readers.options import DateOrder, NoPostsError, ReadOptions
 
 _SAMPLE_RECORDS = 200
@@ -26,7 +27,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Chunk]:
     try:
         with open_path(path) as stream:
             total, counted = stream.seek(0, os.SEEK_END), 0
-            for chunk in _read_all(Input(name, partial(rewound, stream)), options):
+            file = Input(name, partial(rewound, stream), beside=partial(beside_path, path))
+            for chunk in _read_all(file, options):
                 chunk.size = max(0, stream.tell() - counted)
                 counted += chunk.size
                 yield chunk
@@ -42,7 +44,7 @@ def _read_all(outer: Input, options: ReadOptions) -> Iterator[Chunk]:
     any_read = False
     for file in unpack(outer):
         try:
-            for chunk in _read_one(file, options):
+            for chunk in completed(file, _read_one(file, options)):
                 any_read = True
                 yield chunk
         except BurstmapError as error:
