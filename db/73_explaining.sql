@@ -10,7 +10,7 @@ LANGUAGE sql STABLE AS $$
     CROSS JOIN LATERAL (
         SELECT
             coalesce(given.word, given.term) AS word, given.term, now.count,
-            coalesce(array_agg(earlier.count ORDER BY past.number), '{}') AS history,
+            array_remove(array_agg(earlier.count ORDER BY past.number), NULL) AS history,
             avg(earlier.count)::float8 AS mean, stddev_pop(earlier.count)::float8 AS stddev,
             now.count > round(avg(earlier.count) + stddev_pop(earlier.count), 10) AS bursty
         FROM count_of(given.term, w) AS now (count)

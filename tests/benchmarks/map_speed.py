@@ -30,7 +30,8 @@ MULTIPLY = """
             'geom', twin.geom::text, 'score', e.score * random() ^ 4
         )) AS copy;
     INSERT INTO event_post (stream_id, post_id, source, event_id)
-    SELECT stream_id, post_id, source, twin.event_id FROM twin JOIN event_post AS p ON p.event_id = twin.original;
+    SELECT stream_id, post_id, source, twin.event_id
+    FROM twin JOIN event_post AS p ON p.event_id = twin.original;
     ANALYZE event, event_post;
 """
 

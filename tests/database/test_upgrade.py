@@ -25,8 +25,10 @@ def events_oid(conn):
 
 
 def test_the_migrated_schema_equals_the_models(small_db):
+    bookkeeping = {"alembic_version", "installed_object", "installed_release"}
+
     def is_modelled(name, kind, parents):
-        return name == "burstmap_data" if kind == "schema" else name not in upgrade.BOOKKEEPING_TABLES
+        return name == "burstmap_data" if kind == "schema" else name not in bookkeeping
 
     options = {"include_schemas": True, "include_name": is_modelled, "compare_server_default": True}
     with upgrade.transaction(database_url()) as (conn, alchemy):

@@ -15,6 +15,12 @@ def test_the_demo_prints_events_and_ends_by_saying_where_the_maps_are(db, cli, t
     assert scalar(db, "SELECT count(*) FROM burstmap.rejects") == 0
 
 
+def test_every_event_can_be_shown_also_one_without_history(demo_db, cli):
+    shown = [cli("show", event_id) for (event_id,) in demo_db.execute("SELECT event_id FROM burstmap.events")]
+    assert {result.exit_code for result in shown} == {0}
+    assert any("no history" in result.stdout for result in shown)
+
+
 def test_a_folder_that_cannot_be_made_is_refused_at_once(cli, tmp_path):
     (tmp_path / "taken").touch()
     result = cli("demo", tmp_path / "taken")

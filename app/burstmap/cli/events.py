@@ -86,7 +86,7 @@ def search(
 
 @app.command()
 def show(
-    event_id: Annotated[int, typer.Argument(max=LARGEST, metavar="ID", help="As `events` lists it.")],
+    event_id: Annotated[int, typer.Argument(metavar="ID", help="As `events` lists it.")],
     posts: Annotated[int, typer.Option(min=0, max=LARGEST, metavar="N", help="How many of its posts.")] = 10,
     output_format: Annotated[
         PageFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")

@@ -27,7 +27,6 @@ VERSION = version("burstmap")
 UPGRADE_LOCK = int.from_bytes(b"burstmap")
 
 # The upgrade's own records. They are read before any migration has run, so they are not among the models.
-BOOKKEEPING_TABLES = {"alembic_version", "installed_object", "installed_release"}
 _BOOKKEEPING = """
     CREATE SCHEMA IF NOT EXISTS burstmap;
     CREATE SCHEMA IF NOT EXISTS burstmap_data;

@@ -91,6 +91,8 @@ def why_empty(conn: Connection, selection: Selection) -> str:
         )
     if scalar(conn, "SELECT EXISTS (SELECT FROM burstmap.find_events(%s, %s))", stream, str(method)):
         return "No event passes these filters."
+    if scalar(conn, "SELECT pending_windows FROM burstmap.streams WHERE stream = %s", stream):
+        return f'The windows of stream "{stream}" wait to be detected. Run `burstmap detect`.'
     return f'Stream "{stream}" has no events by method {method}.'
 
 
