@@ -139,7 +139,7 @@ def _is_useful_alternate(place: Draft, key: str) -> bool:
         and place.population < 500_000
     ):
         return False  # syllables, which read as English words: "an son"
-    frequency, likeness = zipf_frequency(key, "en"), ratio(key, key_of(place.name))
+    frequency, likeness = float(zipf_frequency(key, "en")), float(ratio(key, key_of(place.name)))
     if place.level != "city":
         return frequency > 0 or likeness >= 60
     if place.population >= 100_000 and frequency > 0:
