@@ -20,7 +20,7 @@ WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 -- A story is what its events of the last two weeks have in common, so one stray event cannot lead it off.
 -- Likeness is the cosine with their mean, and then:
 --   + 0.1 for each keyword that they share, up to three;
---   + 0.1 for the same region, if they share more keywords than the one that its name accounts for;
+--   in the same region, + 0.1 if they share several keywords, and - 0.1 if only one, which is its name;
 --   - 0.2 for another region or country, unless their towns are close: floods and fires cross borders;
 --   - 0.01 for each day since the story's last event.
 CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
@@ -64,6 +64,7 @@ BEGIN
                 + 0.1 * least(3, sum(m.weight * shared.terms) / story.weight)
                 + sum(m.weight * CASE
                     WHEN m.region = f.region AND shared.terms > 1 THEN 0.1
+                    WHEN m.region = f.region THEN -0.1 * shared.terms
                     WHEN shared.terms > 0 AND ST_DWithin(m.town, f.town, 2.5) THEN 0
                     WHEN m.country <> f.country OR m.region <> f.region THEN -0.2
                     ELSE 0
@@ -78,7 +79,7 @@ BEGIN
         FROM story
         JOIN fresh AS f ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
         -- Without a keyword in common, nothing adds to the cosine.
-        WHERE story.staleness + (f.embedding <#> story.meaning) < -0.51 OR f.terms && story.terms
+        WHERE story.staleness + (f.embedding <#> story.meaning) < -0.44 OR f.terms && story.terms
         UNION ALL
         SELECT f.event_id, f.detected_rank, NULL, NULL, NULL, NULL FROM fresh AS f
     )
@@ -86,7 +87,7 @@ BEGIN
     SELECT DISTINCT ON (l.detected_rank)
         l.event_id, CASE WHEN l.key > 0 THEN l.key END, CASE WHEN l.key < 0 THEN -l.key END
     FROM likeness AS l
-    WHERE l.likeness >= 0.52 OR l.key IS NULL
+    WHERE l.likeness >= 0.45 OR l.key IS NULL
     ORDER BY l.detected_rank, l.likeness DESC NULLS LAST, l.first_seen, l.best_rank;
 END
 $$;

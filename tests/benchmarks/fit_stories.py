@@ -19,7 +19,6 @@ from burstmap import pipeline, streams
 from burstmap.database.connection import connect
 from burstmap.detection import settings
 from burstmap.detection.stories import describing, method, ranking
-from burstmap.detection.stories.candidates import candidate, qualifies
 from burstmap.detection.stories.communities import communities
 from burstmap.detection.stories.window import read_window
 from burstmap.vocabulary import Method
@@ -67,9 +66,7 @@ def drafts(conn):
     query = "SELECT number FROM time_window WHERE stream_id = %s ORDER BY number OFFSET 10"
     for (window,) in conn.execute(query, [stream.stream_id]).fetchall():
         corpus, roles = read_window(conn, stream, window, detector)
-        found = [candidate(corpus, posts) for posts in communities(corpus)]
-        found = [one for one in found if qualifies(corpus, one)]
-        for draft in method.drafts(corpus, found, roles.judge, detector.terms, detector.level):
+        for draft in method.drafts(corpus, communities(corpus), roles.judge, detector.terms, detector.level):
             yield corpus, draft
 
 

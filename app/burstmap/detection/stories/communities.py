@@ -11,52 +11,29 @@ from itertools import chain
 
 import networkx as nx
 import numpy as np
-from scipy import sparse
 
 from burstmap.detection.stories.corpus import Corpus
+from burstmap.detection.stories.vectors import TELLING, Vectors, unit
 
 ALIKE = 0.18  # the cosine at which two posts are joined
 NEIGHBOURS = 5
 SAME_HAPPENING = 0.3  # the cosine at which two communities are one
+LEAST_MEAN = 0.015  # and the mean cosine of their posts, since any two crowds look alike
 BELONGS = 0.22  # the cosine with a community at which a post outside the graph is its evidence
 GRAPH_POSTS = 2500  # at most this many with a place and as many without, so no step is all-pairs
-TELLING = 5  # the surprise at which one shared term is enough to join two posts
-BURST_EMPHASIS = 0.7
 SMALL = 3  # a connected part of this size is one community
 ROWS_AT_A_TIME = 5000
 
 
 def communities(corpus: Corpus) -> list[list[int]]:
     """Each community's posts in order. No post is in two."""
-    vectors = _vectors(corpus)
+    vectors = Vectors(corpus)
     placed = _sample(corpus, [post for post, countries in enumerate(corpus.countries) if countries])
     placeless = _sample(corpus, [post for post, countries in enumerate(corpus.countries) if not countries])
     groups = sorted(_partition(place_graphs(corpus, vectors, placed, placeless)))
     if not groups:
         return []
     return _gather(corpus, vectors, _merge(corpus, vectors, groups))
-
-
-def _ones(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
-    offsets = np.cumsum([0, *map(len, rows)])
-    columns = np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1])
-    matrix = sparse.csr_array((np.ones(len(columns)), columns, offsets), shape=(len(rows), width))
-    matrix.sum_duplicates()
-    matrix.data[:] = 1
-    return matrix
-
-
-def _unit(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
-    return matrix
-
-
-def _vectors(corpus: Corpus) -> sparse.csr_array:
-    matrix = _ones(corpus.term_ids, len(corpus.terms.names))
-    emphasis = 1 + BURST_EMPHASIS * np.minimum(corpus.terms.surprise / (2 * TELLING), 1)
-    matrix.data = (corpus.terms.weight * emphasis)[matrix.indices]
-    return _unit(matrix)
 
 
 def _sample(corpus: Corpus, posts: list[int]) -> list[int]:
@@ -79,14 +56,12 @@ def _sample(corpus: Corpus, posts: list[int]) -> list[int]:
     return sorted(post for _, _, post in sorted(claims)[:GRAPH_POSTS])
 
 
-def place_graphs(
-    corpus: Corpus, vectors: sparse.csr_array, placed: list[int], placeless: list[int]
-) -> nx.Graph:
+def place_graphs(corpus: Corpus, vectors: Vectors, placed: list[int], placeless: list[int]) -> nx.Graph:
     graph = nx.Graph()
     if not placed:
         return graph
     nodes = np.array(placed + placeless)
-    likeness = vectors[placed] @ vectors[nodes].T
+    likeness = vectors.rows[placed] @ vectors.rows[nodes].T
     strong = np.flatnonzero(likeness.data >= ALIKE)
     rows = nodes[np.searchsorted(likeness.indptr, strong, side="right") - 1]
     columns, weights = nodes[likeness.indices[strong]], likeness.data[strong]
@@ -102,7 +77,7 @@ def place_graphs(
             post != other
             and degree[post] < NEIGHBOURS
             and _compatible(countries[post], countries[other])
-            and _share_enough(corpus, post, other)
+            and _share_enough(corpus, vectors.terms[post] & vectors.terms[other])
         ):
             degree[post] += 1
             edges.append((post, other, weight))
@@ -110,9 +85,9 @@ def place_graphs(
     return graph
 
 
-def _share_enough(corpus: Corpus, post: int, other: int) -> bool:
+def _share_enough(corpus: Corpus, shared: set[int]) -> bool:
     """One word in common is a coincidence, unless it is the word of the day."""
-    first, *more = set(corpus.term_ids[post]).intersection(corpus.term_ids[other])
+    first, *more = shared
     return bool(more) or corpus.terms.surprise[first] >= TELLING
 
 
@@ -135,9 +110,9 @@ def _countries(corpus: Corpus, group: Sequence[int]) -> frozenset[int]:
     return frozenset(country for country, count in counts.items() if 4 * count >= most)
 
 
-def _merge(corpus: Corpus, vectors: sparse.csr_array, groups: list[list[int]]) -> list[list[int]]:
+def _merge(corpus: Corpus, vectors: Vectors, groups: list[list[int]]) -> list[list[int]]:
     """Join the most alike communities, again and again. Those of other countries must be far more alike."""
-    sums = _ones(groups, len(corpus.posts)) @ vectors
+    sums = vectors.sums(groups)
     products = (sums @ sums.T).toarray()
     countries = [_countries(corpus, group) for group in groups]
     while True:
@@ -149,6 +124,8 @@ def _merge(corpus: Corpus, vectors: sparse.csr_array, groups: list[list[int]]) -
         for a, b in sorted(pairs, key=lambda pair: -cosines[*pair]):
             apart = countries[a] and not _compatible(countries[a], countries[b])
             if a in merged or b in merged or (apart and cosines[a, b] < 2 * SAME_HAPPENING):
+                continue
+            if products[a, b] < LEAST_MEAN * len(groups[a]) * len(groups[b]):
                 continue
             merged |= {a, b}
             absorbed.add(b)
@@ -163,14 +140,14 @@ def _merge(corpus: Corpus, vectors: sparse.csr_array, groups: list[list[int]]) -
         products = products[np.ix_(left, left)]
 
 
-def _gather(corpus: Corpus, vectors: sparse.csr_array, groups: list[list[int]]) -> list[list[int]]:
+def _gather(corpus: Corpus, vectors: Vectors, groups: list[list[int]]) -> list[list[int]]:
     """Add the posts that the graph left out, each to the community that it is most like."""
-    centres = _unit(_ones(groups, len(corpus.posts)) @ vectors).T.tocsr()
+    centres = unit(vectors.sums(groups)).T.tocsr()
     countries = [_countries(corpus, group) for group in groups]
     rest = np.setdiff1d(np.arange(len(corpus.posts)), list(chain.from_iterable(groups)))
     for start in range(0, len(rest), ROWS_AT_A_TIME):
         posts = rest[start : start + ROWS_AT_A_TIME]
-        likeness = (vectors[posts] @ centres).toarray()
+        likeness = (vectors.rows[posts] @ centres).toarray()
         close = likeness.max(axis=1) >= BELONGS
         for post, best in zip(posts[close].tolist(), likeness[close].argmax(axis=1).tolist(), strict=True):
             if _compatible(countries[best], corpus.countries[post]):

@@ -11,20 +11,21 @@ from burstmap.text.terms import Tokenizer, words
 
 READ_FOR_WORDS = 30
 FULL_REPORT = 12  # terms; a longer post is no better a synopsis
+CENTRAL = 0.65  # a synopsis is at least this share as central as the most central post
 MANY = 20  # voices; with more, being like the others matters no more
 
 # Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
 SYNOPSIS_WEIGHTS = {
-    "central_among_many": 0.56,
-    "shared": 0.28,
-    "plain": 1.58,
-    "quoting": -0.47,
-    "guessing": -0.26,
-    "labelled": -0.11,
-    "counting": 0.38,
+    "central_among_many": 0.41,
+    "shared": 0.48,
+    "plain": 1.68,
+    "quoting": -0.44,
+    "guessing": -0.32,
+    "labelled": -0.12,
+    "counting": 0.32,
     "length": 0.7,
     "placed": 0.7,
-    "abroad": -0.3,
+    "abroad": -0.2,
     "asking": -0.5,
     "personal": -0.8,
     "citing": 0.3,
@@ -85,5 +86,10 @@ def synopsis_features(corpus: Corpus, found: Candidate) -> list[dict[str, float]
 
 def best(features: Sequence[dict[str, float]]) -> int:
     """The position of the best report, the earliest of equals."""
-    scores = [sum(weight * one[name] for name, weight in SYNOPSIS_WEIGHTS.items()) for one in features]
-    return scores.index(max(scores))
+    least = CENTRAL * max(one["central"] for one in features)
+    central = [position for position, one in enumerate(features) if one["central"] >= least]
+    return max(central, key=lambda position: _worth(features[position]))
+
+
+def _worth(features: dict[str, float]) -> float:
+    return sum(weight * features[name] for name, weight in SYNOPSIS_WEIGHTS.items())

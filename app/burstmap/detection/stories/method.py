@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from burstmap.detection.event import Event
 from burstmap.detection.stories import describing, placing, ranking
-from burstmap.detection.stories.candidates import Candidate, candidate, qualifies
+from burstmap.detection.stories.candidates import Candidate
 from burstmap.detection.stories.communities import communities
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.placing import Judgements, Placement
+from burstmap.detection.stories.reading import read
 from burstmap.detection.stories.style import opening
 
 Judge = Callable[[Sequence[int]], Judgements]
@@ -35,13 +36,11 @@ class Draft:
 
 def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> list[Event]:
     """`judge` gives the roles of some posts' mentions, and `embed` a unit vector for each text."""
-    found = (candidate(corpus, posts) for posts in communities(corpus))
-    qualified = [one for one in found if qualifies(corpus, one)]
-    ranked = _ranked(drafts(corpus, qualified, judge, k, deepest, LEAST_LOGIT))
+    ranked = _ranked(drafts(corpus, communities(corpus), judge, k, deepest, LEAST_LOGIT))
     groups = _same_happenings(corpus, ranked, embed([_gist(corpus, draft) for draft in ranked]))
     for group in groups:
         if len(group) > 1:
-            joined = candidate(corpus, sorted(post for draft in group for post in draft.candidate.posts))
+            joined = sorted(post for draft in group for post in draft.candidate.posts)
             group[:0] = _ranked(drafts(corpus, [joined], judge, k, deepest))
     ranked = _ranked([group[0] for group in groups])
     vectors = embed([_gist(corpus, draft) for draft in ranked])
@@ -49,35 +48,29 @@ def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> 
 
 
 def drafts(
-    corpus: Corpus, found: Sequence[Candidate], judge: Judge, k: int, deepest: str, least: float = -math.inf
+    corpus: Corpus, groups: Sequence[list[int]], judge: Judge, k: int, deepest: str, least: float = -math.inf
 ) -> list[Draft]:
-    """The candidates that have a place, but for those whose logit no place would lift to `least`.
+    """The groups of posts that qualify and have a place, but for those that no place would lift to `least`.
 
     The model takes most of the method's time. It reads the posts of all the others in one go.
     """
-    told = [
-        (one, reports, best, votes)
-        for one, (reports, best, votes) in zip(found, (_tell(corpus, one) for one in found), strict=True)
-        if any(
-            ranking.logit(ranking.features(corpus, one, at_best, reports, best)) >= least
-            for at_best in placing.best_cases(corpus, votes)
+    hopeful = [
+        reading
+        for posts in groups
+        if (reading := read(corpus, posts))
+        and any(
+            ranking.logit(ranking.features(corpus, reading, at_best)) >= least
+            for at_best in placing.best_cases(corpus, reading.votes)
         )
     ]
-    judged = judge([post for *_, votes in told for post in placing.posts_to_judge(corpus, votes)])
+    judged = judge([post for reading in hopeful for post in placing.posts_to_judge(corpus, reading.votes)])
     placed = []
-    for one, reports, best, votes in told:
-        if placement := placing.place(corpus, votes, judged, deepest):
-            features = ranking.features(corpus, one, placement, reports, best)
-            keywords = describing.keywords(corpus, one, max(k, GIST_WORDS))
-            placed.append(Draft(one, placement, one.voices.posts[best], features, keywords))
+    for reading in hopeful:
+        if placement := placing.place(corpus, reading.votes, judged, deepest):
+            features = ranking.features(corpus, reading, placement)
+            keywords = describing.keywords(corpus, reading.candidate, max(k, GIST_WORDS))
+            placed.append(Draft(reading.candidate, placement, reading.synopsis, features, keywords))
     return placed
-
-
-def _tell(corpus: Corpus, found: Candidate) -> tuple[list[dict[str, float]], int, placing.Votes]:
-    """Each voice's synopsis features, the position of the best, and the votes on the place."""
-    reports = describing.synopsis_features(corpus, found)
-    best = describing.best(reports)
-    return reports, best, placing.votes_of(corpus, found.voices.posts, found.voices.posts[best])
 
 
 def _ranked(unranked: Sequence[Draft]) -> list[Draft]:

@@ -1,41 +1,36 @@
 """How much an event matters: a linear model over its statistics, none of which knows its subject."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from statistics import fmean
 
-from burstmap.detection.stories.candidates import Candidate
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.placing import Placement
+from burstmap.detection.stories.reading import Reading
 
 # Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
 WEIGHTS = {
-    "bias": -7.0,
-    "support": 1.6,
-    "surprise": 0.16,
-    "cohesion": 3.97,
-    "unseen": -0.99,
-    "placed": 0.99,
-    "place_surprise": 0.19,
-    "place_share": 0.96,
-    "place_confidence": 0.46,
-    "local": 0.51,
-    "counting": 1.43,
-    "quoting": -0.11,
-    "guessing": -0.9,
+    "bias": -6.13,
+    "support": 1.81,
+    "agreement": 1.66,
+    "surprise": 0.18,
+    "cohesion": 2.67,
+    "unseen": -0.67,
+    "placed": 1.01,
+    "place_surprise": 0.24,
+    "place_share": 0.55,
+    "place_confidence": 0.56,
+    "local": 0.42,
+    "counting": 1.37,
+    "quoting": -0.33,
+    "guessing": -1.4,
     "personal": -2.0,
     "asking": -2.0,
 }
 
 
-def features(
-    corpus: Corpus,
-    found: Candidate,
-    placement: Placement,
-    reports: Sequence[Mapping[str, float]],
-    synopsis: int,
-) -> dict[str, float]:
-    """`reports` has the synopsis features of each voice's post, and `synopsis` is the best one's position."""
+def features(corpus: Corpus, reading: Reading, placement: Placement) -> dict[str, float]:
+    found, reports = reading.candidate, reading.reports
     voices, terms = found.voices.count, corpus.terms
     mass = {term: share * float(terms.weight[term]) for term, share in found.shares.items()}
     path = corpus.places[placement.place_id].path
@@ -45,6 +40,8 @@ def features(
         "bias": 1.0,
         # A report that is repeated or updated counts for more, but never for more than two.
         "support": math.log(min(len(found.posts), 2 * voices)),
+        # The share of the voices that tell what the synopsis does.
+        "agreement": math.log(fmean(min(vote, 1) for vote in reading.votes.values())),
         "surprise": math.log1p(sum(found.surprises.values())),
         "cohesion": fmean(report["central"] for report in reports),
         # Names that were never seen before all burst together, which overstates the surprise.
@@ -55,7 +52,7 @@ def features(
         "place_confidence": placement.confidence,
         "local": float(len(path) > 1),
         **{mark: fmean(report[mark] for report in reports) for mark in ("counting", "personal", "asking")},
-        **{mark: float(reports[synopsis][mark]) for mark in ("quoting", "guessing")},
+        **{mark: float(reports[reading.best][mark]) for mark in ("quoting", "guessing")},
     }
 
 
