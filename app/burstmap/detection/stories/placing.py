@@ -13,6 +13,7 @@ from burstmap.vocabulary import Level
 JUDGED_PLACES = 6
 SYNOPSIS_VOTE = 2.0
 STRAY_VOTE = 0.1
+LEAST_VOTES = 0.5  # a place with fewer is a stray post's
 CLOSE = 0.25  # the cosine with the synopsis at which a post has a whole vote
 SECOND_OPINION = 1.2  # more than any one post but the synopsis can give
 SECONDARY = 0.1  # what a mention is worth if it is surely not main: it decides only if no other does
@@ -57,7 +58,7 @@ def _posts_by_place(corpus: Corpus, votes: Votes) -> dict[int, list[int]]:
         for place_id in {mention.place_id for mention in corpus.mentions.get(post, ())}:
             naming[place_id].append(post)
     most = sorted(naming, key=lambda place_id: (-_total(votes, naming[place_id]), place_id))
-    return {place_id: naming[place_id] for place_id in most[:JUDGED_PLACES]}
+    return {key: naming[key] for key in most[:JUDGED_PLACES] if _total(votes, naming[key]) >= LEAST_VOTES}
 
 
 def posts_to_judge(corpus: Corpus, votes: Votes) -> list[int]:
@@ -117,7 +118,7 @@ def place(corpus: Corpus, votes: Votes, judged: Judgements, deepest: str) -> Pla
     roles = [PlaceRole(site, "main", support[site] / placed) for site in sites]
     for place_id, posts in naming.items():
         related = place_id in path or not set(sites).isdisjoint(corpus.places[place_id].path)
-        if not related and _total(votes, posts) >= 0.5:
+        if not related:
             roles.append(PlaceRole(place_id, "secondary", _total(votes, posts) / placed))
     return Placement(sites[0], fmean(backing[path[0]].values()) * _agreement(corpus, support, path), roles)
 
