@@ -49,7 +49,7 @@ CREATE TYPE detected_event AS (  -- noqa: disable=LT01
 );  -- noqa: enable=LT01
 
 -- The id of each event, in order of rank. An event keeps the id of a former one when each is the other's
--- best match, and they share at least half the posts of the smaller.
+-- best match, and they share at least half the posts of the smaller. No post is in two of `detected`.
 CREATE FUNCTION event_ids(former integer[], detected detected_event[]) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -59,17 +59,28 @@ BEGIN
         WITH evidence AS MATERIALIZED (
             SELECT event_id, source, post_id, count(*) OVER (PARTITION BY event_id) AS size
             FROM event_post WHERE event_id = ANY(former)
+        ), both_sides AS (
+            -- Grouped and not joined: the planner takes either side for a few rows, and would nest the loops.
+            SELECT
+                min(rank) AS rank, min(size) FILTER (WHERE rank IS NOT NULL) AS size,
+                array_agg(event_id) FILTER (WHERE rank IS NULL) AS former_ids,
+                array_agg(size) FILTER (WHERE rank IS NULL) AS former_sizes
+            FROM (
+                SELECT source, post_id, size, event_id, NULL::integer AS rank FROM evidence
+                UNION ALL
+                SELECT unnest(d.sources), unnest(d.post_ids), cardinality(d.post_ids), NULL, d.rank
+                FROM unnest(detected) AS d
+            ) AS either
+            GROUP BY post_id, source
         ), overlap AS (
             SELECT
-                d.rank, evidence.event_id,
-                row_number() OVER (PARTITION BY d.rank ORDER BY count(*) DESC, evidence.event_id) AS for_new,
-                row_number() OVER (
-                    PARTITION BY evidence.event_id ORDER BY count(*) DESC, d.rank
-                ) AS for_former
-            FROM unnest(detected) AS d, unnest(d.sources, d.post_ids) AS p (source, post_id)
-            JOIN evidence USING (source, post_id)
-            GROUP BY d.rank, evidence.event_id
-            HAVING 2 * count(*) >= least(min(evidence.size), min(cardinality(d.post_ids)))
+                b.rank, f.event_id,
+                row_number() OVER (PARTITION BY b.rank ORDER BY count(*) DESC, f.event_id) AS for_new,
+                row_number() OVER (PARTITION BY f.event_id ORDER BY count(*) DESC, b.rank) AS for_former
+            FROM both_sides AS b, unnest(b.former_ids, b.former_sizes) AS f (event_id, size)
+            WHERE b.rank IS NOT NULL
+            GROUP BY b.rank, f.event_id
+            HAVING 2 * count(*) >= least(min(f.size), min(b.size))
         )
         SELECT jsonb_object_agg(rank, event_id) INTO kept FROM overlap WHERE for_new = 1 AND for_former = 1;
     END IF;

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Self, TypeVar
 
+from burstmap import machine
 from burstmap.database.connection import Connection, connect
 from burstmap.errors import BurstmapError
 
@@ -19,13 +20,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_DEFAULT_PROCESSES = 8  # each holds the gazetteer and the models
+PROCESS_MB = 1500  # for a window of 250,000 posts, with its share of the server
 # Jobs make millions of tuples and hardly a cycle. Python's own threshold spends a tenth of a load on them.
 ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def default_size() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_DEFAULT_PROCESSES)
+    return max(1, min(machine.cores(), machine.memory_mb() // PROCESS_MB, MOST_DEFAULT_PROCESSES))
 
 
 class Crew:

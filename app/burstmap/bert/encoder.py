@@ -1,6 +1,5 @@
 """What a runtime offers, the choice between the two, and batches that need no padding."""
 
-import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from burstmap import machine
 from burstmap.bert.checkpoint import Checkpoint
 
 Floats = NDArray[np.float32]
@@ -45,7 +45,7 @@ def open_encoder(checkpoint: Checkpoint, threads: int | None) -> Encoder:
     if not has_gpu() and (folder := compiled(checkpoint)):
         from burstmap.bert.onnx_encoder import OnnxEncoder
 
-        return OnnxEncoder(folder, threads or _cores())
+        return OnnxEncoder(folder, threads or machine.cores())
     from burstmap.bert.torch_encoder import TorchEncoder
 
     return TorchEncoder(checkpoint)
@@ -91,7 +91,3 @@ def encode_all(
     else:
         with ThreadPoolExecutor(encoder.threads) as pool:
             list(pool.map(run, groups))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

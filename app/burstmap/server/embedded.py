@@ -17,6 +17,7 @@ from urllib.parse import quote
 import platformdirs
 from psycopg import pq
 
+from burstmap import machine
 from burstmap.errors import BurstmapError
 from burstmap.progress import progress, say
 from burstmap.server import account, settings
@@ -174,7 +175,7 @@ class Server:
         postgres, address = program("postgres"), self.address()
         if self.data.stat().st_uid == 0:
             account.hand_over(self.data)
-        configuration = settings.configuration(settings.memory_mb(), settings.cores(), address)
+        configuration = settings.configuration(machine.memory_mb(), machine.cores(), address)
         for name, text in ("postgresql.conf", configuration), ("pg_hba.conf", settings.ACCESS_RULES):
             _write(self.data / name, text)
         self.data.chmod(0o700)

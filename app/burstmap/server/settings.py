@@ -1,12 +1,9 @@
 """The embedded server's configuration, written afresh at each start to fit the machine."""
 
-import os
 import re
 import socket
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 from burstmap.errors import BurstmapError
@@ -49,19 +46,6 @@ class Address:
 
     def __str__(self) -> str:
         return f"{self.host}, port {self.port}"
-
-
-def memory_mb() -> int:
-    """The machine's memory, or the container's share of it."""
-    size = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    for limit in "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError):
-            size = min(size, int(Path(limit).read_text()))
-    return size // 2**20
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def configuration(memory: int, cores: int, address: Address | None) -> str:
