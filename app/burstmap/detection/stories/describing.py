@@ -16,13 +16,13 @@ MANY = 20  # voices; with more, being like the others matters no more
 
 # Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
 SYNOPSIS_WEIGHTS = {
-    "central_among_many": 0.41,
-    "shared": 0.48,
-    "plain": 1.68,
-    "quoting": -0.44,
-    "guessing": -0.32,
+    "central_among_many": 0.43,
+    "shared": 0.49,
+    "plain": 1.66,
+    "quoting": -0.45,
+    "guessing": -0.31,
     "labelled": -0.12,
-    "counting": 0.32,
+    "counting": 0.34,
     "length": 0.7,
     "placed": 0.7,
     "abroad": -0.2,
