@@ -42,8 +42,13 @@ def database():
 
 
 def warm_up(conn, method):
-    """Have the models cached, and the programs and the set-up's writes off the clock."""
+    """Have the models and the programs cached."""
     run(demo.POSTS, method, "warm-up")
+    settle(conn)
+
+
+def settle(conn):
+    """Do now what the server would do in the background, in the midst of the next command."""
     conn.execute("VACUUM ANALYZE")
     conn.execute("CHECKPOINT")
 

@@ -27,17 +27,15 @@ class Inputs:
 
     def long(self):
         """Ten wordings, one after the other."""
-        return self._file("long", lambda: (post for n in range(TIMES) for post in self._round(n)))
+        return self._file("long", lambda: self._days(-TIMES * self._span, 0))
 
     def month(self):
         """The last 30 days of `long`."""
-        since = self._start + TIMES * self._span - 30 * DAY
-        return self._file("month", lambda: (post for post in self._round(TIMES - 1) if post[0] >= since))
+        return self._file("month", lambda: self._days(-30, 0))
 
     def next_day(self, day):
         """One of the days that follow `long`."""
-        since = self._start + TIMES * self._span + day * DAY
-        return self._file(f"day{day}", lambda: (p for p in self._round(TIMES) if since <= p[0] < since + DAY))
+        return self._file(f"day{day}", lambda: self._days(day, day + 1))
 
     def dense(self):
         """Ten wordings side by side, at 250,000 posts a day."""
@@ -60,9 +58,13 @@ class Inputs:
 
         return self._file(f"crowd{size}", posts)
 
-    def _round(self, number):
-        shift = number * self._span
-        return ((at + shift, text) for at, text in zip(self._times, self._wordings[number], strict=True))
+    def _days(self, first, end):
+        """Days of the wire in one wording after another, counted from the end of `long`."""
+        since, until = (self._start + (TIMES * self._span + day) * DAY for day in (first, end))
+        for number in range(max(TIMES + first // self._span, 0), TIMES + (end - 1) // self._span + 1):
+            times = (at + number * self._span * DAY for at in self._times)
+            posts = zip(times, self._wordings[number], strict=True)
+            yield from (post for post in posts if since <= post[0] < until)
 
     def _file(self, name, posts):
         """The ids are as random as the wire's, which is the worst case for an index."""
@@ -101,7 +103,8 @@ class Inputs:
 
     @cached_property
     def _span(self):
-        return ((max(self._times) - self._start) // DAY + 1) * DAY
+        """In days."""
+        return (max(self._times) - self._start) // DAY + 1
 
 
 def uncompressed_bytes(path):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tests.benchmarks.speed import queries
-from tests.benchmarks.speed.commands import Cost, database, run, stored_bytes, warm_up
+from tests.benchmarks.speed.commands import Cost, database, run, settle, stored_bytes, warm_up
 from tests.benchmarks.speed.floor import floor_seconds
 from tests.benchmarks.speed.inputs import Inputs, uncompressed_bytes
 
@@ -34,6 +34,7 @@ class Row(NamedTuple):
 class Outcome(NamedTuple):
     cost: Cost
     stored: int  # the whole database, with the gazetteer
+    stored_before: int
     events: int
 
 
@@ -59,14 +60,16 @@ class Bench:
 
 def _first_run(conn, file, method):
     warm_up(conn, method)
+    before = stored_bytes(conn)
     cost = run(file, method)
     [(events,)] = conn.execute("SELECT count(*) FROM burstmap.events WHERE stream = 'default'")
-    return Outcome(cost, stored_bytes(conn), events)
+    return Outcome(cost, stored_bytes(conn), before, events)
 
 
 def _space(work, file, outcome):
     given = uncompressed_bytes(file)
-    sizes = f"{outcome.stored / 1e6:,.0f} MB for {given / 1e6:,.0f} MB"
+    after, before = outcome.stored / 1e6, outcome.stored_before / 1e6
+    sizes = f"{after:,.0f} MB ({before:,.0f} before the run) for {given / 1e6:,.0f} MB"
     yield Row(f"{work}: memory", "", outcome.cost.memory / 1e9, "GB", 2)
     yield Row(f"{work}: storage", sizes, outcome.stored / given, "× the input", 5)
 
@@ -90,18 +93,19 @@ def long(bench):
     inputs = bench.inputs
     file, month, days = inputs.long(), inputs.month(), [inputs.next_day(day) for day in range(NEW_DAYS)]
 
-    def new_day(method):
+    def new_day(conn, method):
+        settle(conn)
         return statistics.median(run(day, method).seconds for day in days)
 
     for method in bench.methods:
         on_wire = bench.on_wire(method)
         with database() as conn:
             outcome = _first_run(conn, file, method)
-            on_all = new_day(method)
+            on_all = new_day(conn, method)
         yield from _tenfold(f"Ten times the days, {method}", file, outcome, on_wire)
         with database() as conn:
             _first_run(conn, month, method)
-            on_month = new_day(method)
+            on_month = new_day(conn, method)
         measured = f"{on_all:.2f} s against {on_month:.2f} s"
         yield Row(f"One new day on those, {method}", measured, on_all / on_month, "× on a month", 1.5)
 
