@@ -5,9 +5,9 @@ CREATE VIEW linkable_event AS
 SELECT
     e.event_id, e.stream_id, e.story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
     sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding,
-    CASE WHEN p.level = 'city' THEN p.geom END AS town
+    p.geom AS point
 FROM event AS e
-CROSS JOIN LATERAL (SELECT path, level, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p
+CROSS JOIN LATERAL (SELECT path, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p
 CROSS JOIN
     LATERAL (
         SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
@@ -21,7 +21,8 @@ WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 -- Likeness is the cosine with their mean, and then:
 --   + 0.1 for each keyword that they share, up to three;
 --   in the same region, + 0.1 if they share several keywords, and - 0.1 if only one, which is its name;
---   - 0.2 for another region or country, unless their towns are close: floods and fires cross borders;
+--   - 0.2 for another region or country, unless they lie within 2.5 degrees: floods and fires cross borders;
+--   - 0.5 for a country over 30 degrees away, where a like disaster is another disaster;
 --   - 0.01 for each day since the story's last event.
 CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
 RETURNS TABLE (event_id integer, story_id integer, sibling_id integer) LANGUAGE plpgsql STABLE AS $$
@@ -34,7 +35,7 @@ BEGIN
         (
             SELECT
                 e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight,
-                e.country, e.region, e.town, e.embedding
+                e.country, e.region, e.point, e.embedding
             FROM linkable_event AS e
             WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
                 AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
@@ -44,7 +45,7 @@ BEGIN
         UNION ALL
         SELECT
             -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight,
-            f.country, f.region, f.town, f.embedding
+            f.country, f.region, f.point, f.embedding
         FROM fresh AS f
     ), story AS MATERIALIZED (
         SELECT
@@ -54,7 +55,7 @@ BEGIN
                 / greatest(86400, date_part('epoch', s.window_length)) AS staleness,
             l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning,
             string_to_array(string_agg(array_to_string(terms, ' '), ' '), ' ') AS terms,
-            array_agg(ROW(terms, weight, country, region, town)) AS members
+            array_agg(ROW(terms, weight, country, region, point)) AS members
         FROM member
         GROUP BY key, above
     ), likeness AS MATERIALIZED (
@@ -65,13 +66,14 @@ BEGIN
                 + sum(m.weight * CASE
                     WHEN m.region = f.region AND shared.terms > 1 THEN 0.1
                     WHEN m.region = f.region THEN -0.1 * shared.terms
-                    WHEN shared.terms > 0 AND ST_DWithin(m.town, f.town, 2.5) THEN 0
+                    WHEN shared.terms > 0 AND ST_DWithin(m.point, f.point, 2.5) THEN 0
+                    WHEN m.country <> f.country AND NOT ST_DWithin(m.point, f.point, 30) THEN -0.5
                     WHEN m.country <> f.country OR m.region <> f.region THEN -0.2
                     ELSE 0
                 END) / story.weight
             )::numeric, 6)
             FROM unnest(story.members)
-                AS m (terms text[], weight float8, country integer, region integer, town geometry)
+                AS m (terms text[], weight float8, country integer, region integer, point geometry)
             CROSS JOIN LATERAL (
                 SELECT count(*) FROM unnest(m.terms) AS term WHERE m.terms && f.terms AND term = ANY(f.terms)
             ) AS shared (terms)

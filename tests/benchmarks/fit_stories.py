@@ -27,7 +27,7 @@ from tests.benchmarks.scoring import scorer
 STREAM = "headlines-train"
 # Set by judgement. Headlines never ask, link or speak for themselves, as tweets do. And the scorer likes any
 # long synopsis, while a reader wants one that names the event's place and no bystander.
-SET_IN_SYNOPSIS = {"asking", "personal", "citing", "length", "placed", "abroad"}
+SET_IN_SYNOPSIS = {"asking", "personal", "citing", "length", "placed", "abroad", "scattered"}
 SET_IN_RANKING = {"asking", "personal"}
 MOST_REPORTS = 8
 

@@ -42,3 +42,8 @@ def test_a_flood_is_followed_across_a_border(detect):
     linz = [text.replace("Manila", "Linz") for text in AFTERMATH]
     events = detect(BACKGROUND + reports(5, FLOOD, "Passau") + [(6, text) for text in linz])
     assert stories(events) == [("Passau", True), ("Linz", False)]
+
+
+def test_the_same_words_on_another_continent_are_another_story(detect):
+    events = detect(BACKGROUND + reports(4, DERAILMENT, "Lisbon") + reports(6, DERAILMENT, "Toronto"))
+    assert stories(events) == [("Lisbon", True), ("Toronto", True)]

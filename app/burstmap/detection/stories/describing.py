@@ -26,7 +26,8 @@ SYNOPSIS_WEIGHTS = {
     "length": 0.7,
     "placed": 0.7,
     "abroad": -0.2,
-    "asking": -0.5,
+    "scattered": -0.4,
+    "asking": -1.0,
     "personal": -0.8,
     "citing": 0.3,
 }
@@ -78,10 +79,17 @@ def synopsis_features(corpus: Corpus, found: Candidate) -> list[dict[str, float]
                 "plain": -sum(weights) / len(weights) / 5,
                 "placed": float(country in corpus.countries[post]),
                 "abroad": float(bool(corpus.countries[post] - {country})),
+                "scattered": float(len(_regions(corpus, post)) > 1),
             }
             | marks(corpus.posts[post].text)
         )
     return features
+
+
+def _regions(corpus: Corpus, post: int) -> set[int]:
+    """A post that names several tends to list the week's news, not to report one piece of it."""
+    paths = (corpus.places[mention.place_id].path for mention in corpus.mentions.get(post, ()))
+    return {path[1] for path in paths if len(path) > 1}
 
 
 def best(features: Sequence[dict[str, float]]) -> int:
