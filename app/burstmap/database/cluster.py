@@ -22,6 +22,8 @@ def distribute() -> int:
             raise BurstmapError("The cluster has no worker yet. Add each with citus_add_node(HOST, PORT).")
     with upgrade.transaction(database_url()) as (conn, _), progress("Distributing"):
         if not scalar(conn, "SELECT is_distributed()"):
+            # Autovacuum could otherwise hold a table and wait for the grants below, which is a deadlock.
+            conn.execute("LOCK post, mention, event_post")
             # Citus makes the roles that have privileges on a table on each worker, as it moves the table.
             logic.keep_on_coordinator(conn)
             conn.execute("SELECT open_shards()")

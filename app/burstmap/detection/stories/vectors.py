@@ -1,7 +1,7 @@
 """Posts as weighted terms, by which the graphs compare them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -45,7 +45,7 @@ class Vectors:
         return sums
 
 
-def ones(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+def ones(rows: Sequence[Collection[int]], width: int) -> sparse.csr_array:
     offsets = np.cumsum([0, *map(len, rows)])
     columns = np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1])
     matrix = sparse.csr_array((np.ones(len(columns)), columns, offsets), shape=(len(rows), width))
