@@ -2,9 +2,9 @@
 
 Tables that grow with the posts have the post's key in their primary key, so that Citus can keep them on
 the same shards. They have no foreign keys, which would cost a lookup a row: `db check` verifies them.
+None of their indexes begins with the stream. The planner takes a stream that is newer than its statistics
+for empty, and would read all of it through such an index, once for each row of a join.
 """
-
-from typing import Any
 
 from geoalchemy2 import Geometry
 from pgvector.sqlalchemy import VECTOR
@@ -22,11 +22,13 @@ from sqlalchemy import (
     Integer,
     Interval,
     LargeBinary,
+    PrimaryKeyConstraint,
     Table,
     Text,
     false,
 )
 from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.schema import SchemaItem
 
 from burstmap.migrations.base import metadata
 from burstmap.migrations.gazetteer_tables import place
@@ -42,11 +44,13 @@ def part_of(parent: str) -> Column[int]:
     return Column(key, Integer, ForeignKey(f"{parent}.{key}", ondelete="CASCADE"), primary_key=True)
 
 
-def post_key() -> list[Column[Any]]:
+def post_key(*more: Column[int]) -> list[SchemaItem]:
     return [
-        Column("stream_id", Integer, primary_key=True),
-        Column("post_id", Bytewise, primary_key=True),
-        Column("source", Bytewise, primary_key=True),
+        Column("stream_id", Integer),
+        Column("post_id", Bytewise),
+        Column("source", Bytewise),
+        *more,
+        PrimaryKeyConstraint("post_id", "stream_id", "source", *(column.name for column in more)),
     ]
 
 
@@ -102,15 +106,14 @@ post = Table(
     Column("lat", Double),
     Column("terms", Bytewise, nullable=False),  # joined by spaces: half the size of an array
     Column("excluded", Text),
-    Index(None, "stream_id", "created_at"),
+    Index(None, "created_at", "stream_id"),
 )
 
 # A geotag that stands in for a place name is a mention at offset -1.
 mention = Table(
     "mention",
     metadata,
-    *post_key(),
-    Column("start_offset", Integer, primary_key=True),
+    *post_key(Column("start_offset", Integer)),
     Column("end_offset", Integer, nullable=False),
     Column("created_at", Instant, nullable=False),
     Column("place_id", Integer, nullable=False),
@@ -121,7 +124,7 @@ mention = Table(
     Column("prior", REAL, nullable=False),
     Column("role", Text),
     Column("p_main", Double),
-    Index(None, "stream_id", "created_at"),
+    Index(None, "created_at", "stream_id"),
 )
 
 reject = Table(
@@ -227,8 +230,7 @@ event_place = Table(
 event_post = Table(
     "event_post",
     metadata,
-    *post_key(),
-    Column("event_id", Integer, primary_key=True),
+    *post_key(Column("event_id", Integer)),
     Index(None, "event_id"),
 )
 

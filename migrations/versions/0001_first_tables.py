@@ -84,7 +84,7 @@ def upgrade() -> None:
         sa.Column("post_id", sa.Text(collation="C"), nullable=False),
         sa.Column("source", sa.Text(collation="C"), nullable=False),
         sa.Column("event_id", sa.Integer(), nullable=False),
-        sa.PrimaryKeyConstraint("stream_id", "post_id", "source", "event_id", name=op.f("event_post_pkey")),
+        sa.PrimaryKeyConstraint("post_id", "stream_id", "source", "event_id", name=op.f("event_post_pkey")),
         schema="burstmap_data",
     )
     op.create_index(op.f("event_post_event_id_idx"), "event_post", ["event_id"], schema="burstmap_data")
@@ -111,13 +111,13 @@ def upgrade() -> None:
         sa.Column("prior", sa.REAL(), nullable=False),
         sa.Column("role", sa.Text(), nullable=True),
         sa.Column("p_main", sa.Double(), nullable=True),
-        sa.PrimaryKeyConstraint("stream_id", "post_id", "source", "start_offset", name=op.f("mention_pkey")),
+        sa.PrimaryKeyConstraint("post_id", "stream_id", "source", "start_offset", name=op.f("mention_pkey")),
         schema="burstmap_data",
     )
     op.create_index(
-        op.f("mention_stream_id_created_at_idx"),
+        op.f("mention_created_at_stream_id_idx"),
         "mention",
-        ["stream_id", "created_at"],
+        ["created_at", "stream_id"],
         schema="burstmap_data",
     )
     op.create_table(
@@ -198,11 +198,11 @@ def upgrade() -> None:
         sa.Column("lat", sa.Double(), nullable=True),
         sa.Column("terms", sa.Text(collation="C"), nullable=False),
         sa.Column("excluded", sa.Text(), nullable=True),
-        sa.PrimaryKeyConstraint("stream_id", "post_id", "source", name=op.f("post_pkey")),
+        sa.PrimaryKeyConstraint("post_id", "stream_id", "source", name=op.f("post_pkey")),
         schema="burstmap_data",
     )
     op.create_index(
-        op.f("post_stream_id_created_at_idx"), "post", ["stream_id", "created_at"], schema="burstmap_data"
+        op.f("post_created_at_stream_id_idx"), "post", ["created_at", "stream_id"], schema="burstmap_data"
     )
     op.create_table(
         "stream",

@@ -6,6 +6,9 @@ from itertools import permutations
 
 import pytest
 
+from burstmap import streams
+from burstmap.loading.batches import store_batch
+from burstmap.post import Post, Records
 from tests import invented
 from tests.invented import post, write
 from tests.reading import column, results
@@ -133,3 +136,15 @@ def test_a_refused_command_leaves_no_stream_and_no_changed_setting(db, cli, tmp_
             done = cli("run", *mistake, "--stream", stream, "--history", 3)
             assert (done.exit_code, done.stderr[:6], done.stderr.count("\n")) == (1, "Error:", 1), mistake
             assert db.execute("SELECT * FROM burstmap.streams").fetchall() == before
+
+
+def test_a_batch_does_not_read_a_stream_that_is_newer_than_the_statistics(db, cli, tmp_path):
+    for stream, size in ("old", 5000), ("new", 500):
+        file = write(tmp_path / f"{stream}.jsonl", [post(n, n / size, "Floods") for n in range(size)])
+        assert cli("load", file, "--stream", stream).exit_code == 0
+    batch = Records("more", [Post("plain", f"more{n}", invented.FIRST_DAY, "Floods") for n in range(10)])
+    read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'post'"
+    with db.transaction():
+        before = column(db, read)
+        assert store_batch(db, streams.named(db, "new"), batch).loaded == 10
+        assert column(db, read) == before

@@ -12,7 +12,9 @@ MethodName = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    typer.Option(min=1, max=256, metavar="N", help="Processes to use. Default: one a core, up to 8."),
+    typer.Option(
+        min=1, max=256, metavar="N", help="Processes to use. Default: one a core, up to 8, as memory allows."
+    ),
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before destroying anything.")]
 
