@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from burstmap.database.connection import connect
@@ -18,6 +20,7 @@ from burstmap.gazetteer.finder import Finder
 from burstmap.locating import Locator, located_lines
 from burstmap.server.embedded import Server
 
+WIRE_POSTS = 200_000
 SCORED = [
     ("cases", "place-cases.jsonl"),
     ("roles", "roles/dev.jsonl.gz"),
@@ -34,6 +37,20 @@ def accuracy(data, home):
             located.write_text("\n".join(located_lines(locator, data / name)), encoding="utf-8")
             command = [sys.executable, data.parent / "score.py", scorer, data / name, located]
             print(name, subprocess.check_output(command, text=True), end="", flush=True)
+        long_texts(locator, data / "roles/muc4.jsonl.gz")
+
+
+def long_texts(locator, path):
+    """Whole reports, in capitals: is `place` in the country where the event was?"""
+    with gzip.open(path) as lines:
+        truth = [json.loads(line)["event_place"]["country_iso2"] for line in lines]
+    places = [json.loads(line)["place"] for line in located_lines(locator, path)]
+    verdicts = Counter(
+        "unplaced" if not place else "right" if place["country_code"] == country else "wrong"
+        for country, place in zip(truth, places, strict=True)
+        if country
+    )
+    print(path.name, {verdict: round(n / verdicts.total(), 3) for verdict, n in verdicts.items()}, flush=True)
 
 
 def seconds(work, items):
@@ -45,7 +62,7 @@ def seconds(work, items):
 
 def cost(data):
     with gzip.open(data / "streams/wire.jsonl.gz") as file:
-        lines = file.readlines()
+        lines = list(islice(file, WIRE_POSTS))
     texts = [json.loads(line)["text"] for line in lines]
     parsing, finding = seconds(json.loads, lines), seconds(Finder().find, texts)
     each = 1e6 * finding / len(texts)
