@@ -21,6 +21,7 @@ WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 -- Likeness is the cosine with their mean, and then:
 --   + 0.1 for each keyword that they share, up to three;
 --   in the same region, + 0.1 if they share several keywords, and - 0.1 if only one, which is its name;
+--   - 0.1 if they have only their country in common, and one keyword at most;
 --   - 0.2 for another region or country, unless they lie within 2.5 degrees: floods and fires cross borders;
 --   - 0.5 for a country over 30 degrees away, where a like disaster is another disaster;
 --   - 0.01 for each day since the story's last event.
@@ -66,6 +67,8 @@ BEGIN
                 + sum(m.weight * CASE
                     WHEN m.region = f.region AND shared.terms > 1 THEN 0.1
                     WHEN m.region = f.region THEN -0.1 * shared.terms
+                    WHEN m.country = f.country AND coalesce(m.region, f.region) IS NULL AND shared.terms < 2
+                        THEN -0.1
                     WHEN shared.terms > 0 AND ST_DWithin(m.point, f.point, 2.5) THEN 0
                     WHEN m.country <> f.country AND NOT ST_DWithin(m.point, f.point, 30) THEN -0.5
                     WHEN m.country <> f.country OR m.region <> f.region THEN -0.2

@@ -53,7 +53,9 @@ def by_command(name, stream):
     options = ["--stream", stream, "--method", name]
     subprocess.run([*command, "detect", *options], check=True)
     listed = subprocess.check_output([*command, "events", *options, "--format", "csv"], text=True)
-    return csv.DictReader(listed.splitlines(keepends=True))
+    rows = csv.DictReader(listed.splitlines(keepends=True))
+    # Without a story, an event is one of its own, as in the baselines.
+    return (row | {"story_id": row["story_id"] or row["event_id"]} for row in rows)
 
 
 def methods(conn, data):

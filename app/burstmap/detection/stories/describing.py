@@ -37,10 +37,13 @@ _term = Tokenizer().term
 
 def keywords(corpus: Corpus, found: Candidate, k: int) -> dict[str, str]:
     """The most telling terms, each with the word that its posts most often write for it."""
-    weight = corpus.terms.weight
-    telling = sorted(
-        found.shares, key=lambda t: -found.shares[t] * weight[t] * math.log(2 + found.surprises[t])
-    )
+
+    def worth(term: int) -> float:
+        rarity = float(corpus.terms.weight[term]) * math.log(2 + found.surprises[term])
+        # A number is rare, but says little of the subject.
+        return found.shares[term] * rarity * (0.5 if corpus.terms.names[term][0].isdigit() else 1)
+
+    telling = sorted(found.shares, key=worth, reverse=True)
     spellings: dict[str, Counter[str]] = {corpus.terms.names[term]: Counter() for term in telling[:k]}
     for position, post in enumerate(found.voices.posts):
         if position >= READ_FOR_WORDS and all(spellings.values()):
