@@ -18,6 +18,7 @@ HOPELESS_ODDS, SETTLED_PRIOR = -2.5, 0.9999  # beyond these, only a qualifier co
 _TIES = ["far from the other places", "in another place's country", "close to another place"]
 _SMALL_TIES = [f"a small place {tie}" for tie in _TIES]
 SMALL_PLACE = 150_000  # people. Far from all else in a post, such a place is likely an unlisted namesake.
+NEWSWORTHY_TOWN = 50_000
 _QUALIFYING_GAPS = frozenset([", ", ",", " , ", " (", " ", " #", ", #", "., ", ""])
 _LISTING_GAPS = frozenset([" and ", " & ", " or ", " And ", " AND "])
 
@@ -103,6 +104,12 @@ class Finder:
             return _ALONE
         at, backed, tie = resolving.choose(name, supports)
         place = name.bearers[at][0]
+        if tie == resolving.UNRELATED and place.level == "city" and place.population >= NEWSWORTHY_TOWN:
+            others = (
+                other.bearers[max(meant, 0)][0] for other, meant in witnesses.items() if other is not name
+            )
+            if not point and all(other.level == "country" for other in others):
+                return at, backed, ""  # a country acts abroad: "Ethiopian forces seize Baidoa"
         small = place.level in ("city", "other") and 0 < place.population < SMALL_PLACE
         return at, backed, (_SMALL_TIES if small else _TIES)[tie]
 

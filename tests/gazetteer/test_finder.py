@@ -104,6 +104,7 @@ def test_demonyms_are_marked(finder):
         ("New Zealand sailors win in Monaco", ["New Zealand=NZ", "Monaco=MC"]),
         ("Crash in Toronto, CA", ["Toronto=CA-ON", "CA=CA"]),
         ("Crash in Ontario, CA", ["Ontario=US-CA", "CA=US-CA"]),
+        ("Ethiopian forces seize Baidoa", ["Ethiopian=ET", "Baidoa=SO-BY"]),
         ("Snow in Washington, D.C.", ["Washington=US-DC", "D.C.=US-DC"]),
         ("U.S. envoy lands in Geneva", ["U.S.=US", "Geneva=CH-GE"]),
         ("Texas student hurt in Paris", ["Texas=US-TX", "Paris=FR-IDF"]),
