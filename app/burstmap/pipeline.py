@@ -17,6 +17,8 @@ from burstmap.readers import ReadOptions
 from burstmap.streams import Changes
 from burstmap.vocabulary import Method
 
+POSTS_THAT_FILL_MEMOS = 500_000  # those of the tokeniser and the finder, which detection has no use for
+
 
 @dataclass(frozen=True)
 class Job:
@@ -47,6 +49,8 @@ def run(job: Job) -> None:
             summary = load.into(crew, stream)
             failures = summary.failures
             say("\n".join(summary.lines()))
+            if summary.read >= POSTS_THAT_FILL_MEMOS:
+                crew.dismiss()  # only its end makes a process give that memory back
         if job.method:
             say(f"Windows detected: {runner.detect(crew, stream):,}.")
             if job.method == Method.PAPER and (advice := short_history(conn, stream)):
