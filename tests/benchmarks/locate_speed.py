@@ -3,20 +3,14 @@
 python -m tests.benchmarks.locate_speed DATA
 """
 
-import argparse
 import gzip
 import json
-import os
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import transformers
 
-from burstmap.database.connection import connect
 from burstmap.locating import Locator, located_lines
-from burstmap.server.embedded import Server
+from tests.benchmarks.setting import data_folder, database
 
 RIVAL = "dslim/bert-base-NER"
 RIVAL_SAMPLE = 16  # it reads every sixteenth post
@@ -30,14 +24,8 @@ def rates(work):
 
 
 def ours(path):
-    os.environ.pop("BURSTMAP_DATABASE_URL", None)
-    with tempfile.TemporaryDirectory(prefix="burstmap-bench-") as home:
-        os.environ["BURSTMAP_HOME"] = home
-        try:
-            with connect() as conn:
-                return rates(located_lines(Locator(conn), path))
-        finally:
-            Server(Path(home)).stop()
+    with database() as conn:
+        return rates(located_lines(Locator(conn), path))
 
 
 def theirs(path):
@@ -49,13 +37,7 @@ def theirs(path):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
-    args = parser.parse_args()
-    if not args.data:
-        print("Skipped: give the data folder, or set BURSTMAP_DATA.", file=sys.stderr)
-        return
-    path = args.data / "toponyms/geocorpora.jsonl.gz"
+    path = data_folder(__doc__) / "toponyms/geocorpora.jsonl.gz"
     clocks = zip(("Wall clock", "CPU time"), ours(path), theirs(path), strict=True)
     print(f"| Posts a second | locate | {RIVAL} | Ratio |\n|---|---|---|---|")
     for clock, own, rival in clocks:

@@ -3,10 +3,8 @@
 python -m tests.benchmarks.places DATA
 """
 
-import argparse
 import gzip
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -15,10 +13,9 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from burstmap.database.connection import connect
 from burstmap.gazetteer.finder import Finder
 from burstmap.locating import Locator, located_lines
-from burstmap.server.embedded import Server
+from tests.benchmarks.setting import data_folder, database
 
 WIRE_POSTS = 200_000
 SCORED = [
@@ -30,9 +27,9 @@ SCORED = [
 ]
 
 
-def accuracy(data, home):
-    with connect() as conn:
-        locator, located = Locator(conn), home / "located.jsonl"
+def accuracy(data):
+    with database() as conn, tempfile.TemporaryDirectory() as folder:
+        locator, located = Locator(conn), Path(folder) / "located.jsonl"
         for scorer, name in SCORED:
             located.write_text("\n".join(located_lines(locator, data / name)), encoding="utf-8")
             command = [sys.executable, data.parent / "score.py", scorer, data / name, located]
@@ -70,18 +67,8 @@ def cost(data):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
-    if (data := parser.parse_args().data) is None:
-        print("Skipped: give the data folder, or set BURSTMAP_DATA.")
-        return
-    os.environ.pop("BURSTMAP_DATABASE_URL", None)
-    with tempfile.TemporaryDirectory(prefix="burstmap-bench-") as home:
-        os.environ["BURSTMAP_HOME"] = home
-        try:
-            accuracy(data.resolve(), Path(home))
-        finally:
-            Server(Path(home)).stop()
+    data = data_folder(__doc__)
+    accuracy(data.resolve())
     cost(data)
 
 

@@ -19,7 +19,7 @@ from burstmap.vocabulary import Method
 from tests.benchmarks.ablations import ABLATIONS
 from tests.benchmarks.baselines import BASELINES, read_stream
 from tests.benchmarks.scoring import scorer
-from tests.benchmarks.speed.commands import database
+from tests.benchmarks.setting import database
 
 MEASURES = {
     "headlines": ["major_found", "confirmed", "place_named", "repeats"],

@@ -3,12 +3,8 @@
 python -m tests.benchmarks.roles_speed DATA
 """
 
-import argparse
-import os
-import sys
 import time
 import warnings
-from pathlib import Path
 
 import torch
 
@@ -18,6 +14,7 @@ from burstmap.roles import model
 from burstmap.roles.classifier import Classifier
 from burstmap.roles.evaluation import evaluate
 from burstmap.roles.examples import read_examples
+from tests.benchmarks.setting import data_folder
 
 SPEEDS = sorted({0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, model.DEFAULT_SPEED})
 REPEATS = 3
@@ -43,14 +40,9 @@ def on_torch(int8):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
-    args = parser.parse_args()
-    if not args.data:
-        print("Skipped: give the data folder, or set BURSTMAP_DATA.", file=sys.stderr)
-        return
+    data = data_folder(__doc__)
     torch.set_num_threads(1)
-    examples = read_examples(args.data / "roles/dev.jsonl.gz")
+    examples = read_examples(data / "roles/dev.jsonl.gz")
     runs = {f"{speed}": timed(Classifier(speed=speed, threads=1), examples) for speed in SPEEDS}
     runs["0, torch float32"] = timed(on_torch(int8=False), examples)
     runs["0, torch int8"] = timed(on_torch(int8=True), examples)

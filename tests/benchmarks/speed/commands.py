@@ -1,19 +1,12 @@
 """Runs whole commands on a database of their own, and notes their time and memory."""
 
-import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 from burstmap import demo
-from burstmap.database.connection import connect
-from burstmap.server.embedded import Server
 
 SAMPLE_SECONDS = 0.5
 
@@ -25,20 +18,6 @@ class Cost(NamedTuple):
 
     def __str__(self):
         return f"{self.seconds:.1f} s, of which loading {self.loading:.1f} s"
-
-
-@contextmanager
-def database():
-    """A connection to a new embedded server. Commands go there meanwhile."""
-    with (
-        tempfile.TemporaryDirectory(prefix="burstmap-bench-") as home,
-        mock.patch.dict(os.environ, BURSTMAP_HOME=home, BURSTMAP_DATABASE_URL=""),
-    ):
-        try:
-            with connect() as conn:
-                yield conn
-        finally:
-            Server(Path(home)).stop()
 
 
 def warm_up(conn, method):

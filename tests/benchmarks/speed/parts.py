@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from tests.benchmarks.setting import database
 from tests.benchmarks.speed import queries
-from tests.benchmarks.speed.commands import Cost, database, run, settle, stored_bytes, warm_up
+from tests.benchmarks.speed.commands import Cost, run, settle, stored_bytes, warm_up
 from tests.benchmarks.speed.floor import floor_seconds
 from tests.benchmarks.speed.inputs import Inputs, uncompressed_bytes
 
