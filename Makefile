@@ -17,14 +17,15 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint --processes 0 db
 
 bench: install
-	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tools.benchmarks.speed
 
 # Writes the pages of docs/ that are generated from the commands and the catalogue.
 docs: install
-	$(BIN)/python -m tests.reference
+	$(BIN)/python -m tools.reference
 
 install: .venv/.installed
 

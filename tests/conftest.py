@@ -14,9 +14,9 @@ import hypothesis
 import psycopg
 import pytest
 
-from burstmap import demo
+from burstmap.api import demo
 from burstmap.database.connection import connect
-from burstmap.server.embedded import Server
+from burstmap.database.server.embedded import Server
 
 hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("repeatable")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from burstmap.embedding import Embedder
-from burstmap.text.terms import Tokenizer
+from burstmap.ingest.text.terms import Tokenizer
+from burstmap.models.embedding import Embedder
 from tests import invented
 from tests.reading import column
 

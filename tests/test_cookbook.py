@@ -10,9 +10,9 @@ import pyogrio
 import pytest
 from psycopg.rows import namedtuple_row
 
-from burstmap.demo import POSTS
+from burstmap.api.demo import POSTS
 from tests.planted import acting_as
-from tests.reference import DOCS
+from tools.reference import DOCS
 
 RECIPES = dict(
     re.findall(

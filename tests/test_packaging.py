@@ -30,7 +30,7 @@ def files(folder):
 
 
 @pytest.mark.parametrize(
-    "folder", ["db", "migrations", "gazetteer/data", "roles/shipped", "database/queries", "demo", "outputs"]
+    "folder", ["db", "migrations", "gazetteer/data", "models", "database", "api/demo", "outputs"]
 )
 def test_the_wheel_holds_the_data(unpacked, folder):
     assert files(unpacked / "burstmap" / folder) == files(ROOT / "app/burstmap" / folder) != set()

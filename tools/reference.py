@@ -1,6 +1,6 @@
 """Writes docs/commands.md from the commands' help, and docs/sql.md from the comments in the catalogue.
 
-Run it as `python -m tests.reference`. It uses a database of its own, which it removes afterwards.
+Run it as `python -m tools.reference`. It uses a database of its own, which it removes afterwards.
 """
 
 import os
@@ -13,7 +13,7 @@ import typer
 
 from burstmap.cli.main import app
 from burstmap.database.connection import connect
-from burstmap.server.embedded import Server
+from burstmap.database.server.embedded import Server
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "<!-- Written by `make docs`. Change the {} instead of this page. -->"

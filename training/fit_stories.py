@@ -1,6 +1,6 @@
 """Fits the weights that choose a synopsis and rank events, on the stream headlines-train, and prints them.
 
-    python -m tests.benchmarks.fit_stories DATA
+    python -m training.fit_stories DATA
 
 The ranker is fitted on the synopses of the weights in the source, so copy those in and run it again.
 """
@@ -15,14 +15,15 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 
-from burstmap import pipeline, streams
+from burstmap.api import pipeline
+from burstmap.database import streams
 from burstmap.database.connection import connect
-from burstmap.detection import settings
+from burstmap.database.vocabulary import Method
+from burstmap.detection import detectors
 from burstmap.detection.stories import describing, method, ranking
 from burstmap.detection.stories.communities import communities
 from burstmap.detection.stories.window import read_window
-from burstmap.vocabulary import Method
-from tests.benchmarks.scoring import scorer
+from tools.benchmarks.scoring import scorer
 
 STREAM = "headlines-train"
 # Set by judgement. Headlines never ask, link or speak for themselves, as tweets do. And the scorer likes any
@@ -62,7 +63,7 @@ def matches(data):
 
 def drafts(conn):
     stream = streams.named(conn, STREAM)
-    detector = settings.configure(conn, stream, Method.STORIES, settings.MethodChanges())
+    detector = detectors.configure(conn, stream, Method.STORIES, detectors.MethodChanges())
     query = "SELECT number FROM time_window WHERE stream_id = %s ORDER BY number OFFSET 10"
     for (window,) in conn.execute(query, [stream.stream_id]).fetchall():
         corpus, roles = read_window(conn, stream, window, detector)

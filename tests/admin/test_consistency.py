@@ -2,7 +2,7 @@
 
 import pytest
 
-from burstmap.consistency import problems
+from burstmap.admin.consistency import problems
 from tests import invented
 
 

@@ -5,8 +5,9 @@ import zipfile
 
 import pytest
 
+from burstmap.admin.places import editing
+from burstmap.database import places
 from burstmap.database.queries import scalar
-from burstmap.gazetteer import editing, store
 
 SQUARE = {
     "type": "Polygon",
@@ -24,7 +25,7 @@ def dump_row(geonameid, name, lat, lon, code, country, admin1, population=0):
 
 
 def labels(conn, text):
-    return [scalar(conn, "SELECT place_label(%s)", m.place_id) for m in store.finder(conn).find(text)]
+    return [scalar(conn, "SELECT place_label(%s)", m.place_id) for m in places.finder(conn).find(text)]
 
 
 @pytest.fixture(scope="module")
@@ -54,16 +55,16 @@ def test_search_lists_the_likeliest_first_and_suggests_when_it_finds_none(conn, 
 
 
 def test_an_alias_and_a_block_hold_until_they_are_reset(conn, cli):
-    text, version = "fog over the big smoke, and Paris Saint-Germain win in Lyon", store.version(conn)
+    text, version = "fog over the big smoke, and Paris Saint-Germain win in Lyon", places.version(conn)
     before = labels(conn, text)
     assert "London, England" in cli("gazetteer", "alias", "The Big Smoke", "London").stderr
     cli("gazetteer", "block", "paris saint germain")
     assert [label.split(",")[0] for label in labels(conn, text)] == ["London", "Lyon"]
     assert scalar(conn, "SELECT burstmap.find_place('THE BIG SMOKE')") == 2643743
-    assert store.version(conn) != version
+    assert places.version(conn) != version
     cli("gazetteer", "reset", "the big smoke")
     cli("gazetteer", "reset", "Paris Saint-Germain")
-    assert (labels(conn, text), store.version(conn)) == (before, version)
+    assert (labels(conn, text), places.version(conn)) == (before, version)
 
 
 @pytest.mark.parametrize(
@@ -109,13 +110,13 @@ def test_a_polygon_takes_the_geotags_in_it_and_a_second_import_changes_nothing(c
         {"type": "FeatureCollection", "features": [feature(SQUARE, name="Quorlith Reserve")]}
     )
     imported(content)
-    version = store.version(conn)
+    version = places.version(conn)
     assert scalar(conn, "SELECT place_label(place_at(ST_Point(36.1, 2.1, 4326)))").endswith("Kenya")
     assert scalar(
         conn, "SELECT place_at(ST_Point(36.1, 2.1, 4326)) = burstmap.find_place('Quorlith Reserve')"
     )
     imported(content)
-    assert store.version(conn) == version
+    assert places.version(conn) == version
     imported("name,lon,lat\nElsewhere Post,1,1", "--replace")
     assert labels(conn, "Fire in Quorlith Reserve") == []
 
@@ -182,7 +183,7 @@ def test_own_names_reach_stored_posts_and_survive_a_new_gazetteer(db, cli, tmp_p
     db.execute("INSERT INTO burstmap.aliases (name) VALUES ('LINZ')")
     db.execute("UPDATE place SET name = 'Outdated' WHERE place_id = 170063")
     db.execute("UPDATE gazetteer_part SET fingerprint = 'older' WHERE part = 'shipped'")
-    store.install(db)
+    places.install(db)
     cli("detect")
     assert scalar(db, stored) == ["Zorvath"]
     assert scalar(db, "SELECT name FROM place WHERE place_id = 170063") == "Aleppo"

@@ -1,6 +1,6 @@
+from burstmap.api.demo import POSTS
 from burstmap.database.queries import scalar
-from burstmap.demo import POSTS
-from tests.demo import chatter
+from tools.demo import posts
 
 
 def test_the_demo_prints_events_and_ends_by_saying_where_the_maps_are(db, cli, tmp_path, monkeypatch):
@@ -29,4 +29,4 @@ def test_a_folder_that_cannot_be_made_is_refused_at_once(cli, tmp_path):
 
 
 def test_the_chatter_is_what_its_generator_makes():
-    assert POSTS.read_text("utf-8") == chatter.stream()
+    assert POSTS.read_text("utf-8") == posts.stream()

@@ -1,21 +1,20 @@
 import pytest
 
-from burstmap.database import logic
+from burstmap.database import logic, places
 from burstmap.database.connection import connect
-from burstmap.gazetteer import store
 
 
 @pytest.fixture
 def without_places(monkeypatch):
     """Loading the gazetteer is most of a set-up's time, and beside the point here."""
-    monkeypatch.setattr(store, "install", lambda conn: None)
+    monkeypatch.setattr(places, "install", lambda conn: None)
 
 
 @pytest.fixture(scope="session")
 def small_template(databases):
     databases.execute("CREATE DATABASE small")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(store, "install", lambda conn: None)
+        patch.setattr(places, "install", lambda conn: None)
         patch.setenv("BURSTMAP_DATABASE_URL", databases.url("small"))
         connect().close()
     return "small"

@@ -13,13 +13,13 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from burstmap import streams
+from burstmap.api.demo import POSTS
+from burstmap.database import streams
 from burstmap.database.connection import connect
-from burstmap.demo import POSTS
 from burstmap.detection import runner
-from burstmap.following.notices import NoticeSieve
-from burstmap.loading import files
-from burstmap.post import Deletion, Records
+from burstmap.ingest.loading import file_load
+from burstmap.ingest.post import Deletion, Records
+from burstmap.live.notices import NoticeSieve
 from tests import invented
 from tests.reading import column, results
 
@@ -302,6 +302,6 @@ def test_a_database_that_is_distributed_while_empty(db, cli, tmp_path, monkeypat
         cli(*command)
         cluster = Database(url, cli)
         cluster("db", "distribute")
-        monkeypatch.setattr(files, "LARGE_BYTES", 0)
+        monkeypatch.setattr(file_load, "LARGE_BYTES", 0)
         cluster(*command, "--jobs", 2)
         assert cluster.results() == results(db)

@@ -2,8 +2,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from burstmap.database.spans import parse_instant, parse_length
 from burstmap.errors import BurstmapError
-from burstmap.spans import parse_instant, parse_length
 
 
 @pytest.mark.parametrize(

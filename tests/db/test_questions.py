@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.demo import POSTS
-from burstmap.text.terms import Tokenizer, words
+from burstmap.api.demo import POSTS
+from burstmap.ingest.text.terms import Tokenizer, words
 from tests.planted import EVENTS, acting_as, planted
 from tests.reading import column
 

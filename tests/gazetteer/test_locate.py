@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from burstmap import locating
+from burstmap.api import locating
 
 CASES = Path(__file__).with_name("place-cases.jsonl")
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from burstmap.database import places
 from burstmap.database.queries import scalar
-from burstmap.gazetteer import store
 from burstmap.gazetteer.index import DATA
 from burstmap.gazetteer.spelling import key_of
 
@@ -118,5 +118,5 @@ def test_mentions_agree_on_their_deepest_places(conn, mentions, expected):
 def test_installing_the_same_places_again_writes_nothing(conn):
     stamp = "SELECT xmin::text FROM place WHERE place_id = 170063"
     before = scalar(conn, stamp)
-    store.install(conn)
+    places.install(conn)
     assert scalar(conn, stamp) == before

@@ -5,9 +5,9 @@ from datetime import timedelta
 import psycopg
 import pytest
 
+from burstmap.api.demo import POSTS
 from burstmap.database.connection import database_url
-from burstmap.demo import POSTS
-from burstmap.following import follower
+from burstmap.live import follower
 
 PAPER = "--method", "paper"
 
@@ -178,7 +178,7 @@ def test_a_later_load_closes_a_followed_window(db, cli):
 
 @pytest.mark.parametrize("method", ["paper", "stories"])
 def test_following_in_small_batches_gives_the_events_of_one_load(db, cli, monkeypatch, method):
-    monkeypatch.setattr("burstmap.following.inbox.MOST_RECORDS", 1)
+    monkeypatch.setattr("burstmap.live.inbox.MOST_RECORDS", 1)
     content = POSTS.read_bytes()
     common = "-", "--method", method, "--jobs", 1
     assert cli("run", *common, "--stream", "loaded", input=content).exit_code == 0

@@ -3,8 +3,8 @@ from threading import Event
 import pytest
 
 from burstmap.errors import BurstmapError
-from burstmap.following.jetstream import Jetstream
-from burstmap.readers import ReadOptions
+from burstmap.ingest.readers import ReadOptions
+from burstmap.live.jetstream_client import Jetstream
 
 
 class Pauses(Event):
@@ -32,7 +32,7 @@ def test_pauses_double_up_to_a_minute_and_start_again_after_headway(jetstream):
 
 
 def test_a_silent_server_is_left(jetstream, monkeypatch):
-    monkeypatch.setattr("burstmap.following.jetstream.SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr("burstmap.live.jetstream_client.SILENCE_SECONDS", 0.3)
     jetstream.post("ann", "1", "first")
     deliveries = Jetstream(jetstream.url, ReadOptions()).listen(1, Pauses())
     assert next(deliveries) == next(deliveries)

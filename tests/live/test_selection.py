@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from burstmap.errors import BurstmapError
-from burstmap.following.selection import Selection
-from burstmap.post import Post
+from burstmap.ingest.post import Post
+from burstmap.live.keywords import Selection
 
 
 @pytest.mark.parametrize(

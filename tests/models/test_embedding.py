@@ -5,8 +5,8 @@ import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.bert.checkpoint import MINILM, download
-from burstmap.embedding import DIMENSIONS, Embedder
+from burstmap.models.bert.checkpoint import MINILM, download
+from burstmap.models.embedding import DIMENSIONS, Embedder
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 """A stream that is hard on maps: markup in its name and posts, and a change to summer time on 10 March."""
 
-from burstmap.demo import POSTS
+from burstmap.api.demo import POSTS
 from tests import invented
 
 STREAM = """it's <b>"odd"</b> \\ [% 1 %]"""

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pyogrio
 import pytest
 
-from burstmap.outputs import formats
+from burstmap.outputs import writers
 from tests.planted import EVENTS, HOSTILE, planted, refusal
 
 
@@ -76,6 +76,6 @@ def test_a_failure_halfway_leaves_the_old_file(world, cli, tmp_path, monkeypatch
         raise OSError(28, "No space left on device")
 
     (path := tmp_path / "e.csv").write_text("old")
-    monkeypatch.setitem(formats.WRITERS, "csv", disk_fills)
+    monkeypatch.setitem(writers.WRITERS, "csv", disk_fills)
     assert "No space left" in refusal(cli("export", path))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

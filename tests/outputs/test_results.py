@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from burstmap.outputs import formats
+from burstmap.outputs import writers
 from burstmap.outputs.results import BATCH, Column, Result
 from tests.planted import refusal
 from tests.reading import column
@@ -82,7 +82,7 @@ def test_the_table_lines_up_and_disarms_escapes(cli):
 
 def test_a_narrow_terminal_gets_a_block_for_each_row():
     result = Result([Column("first"), Column("b")], [("x" * 30, 1)])
-    assert list(formats.as_table(result, 20)) == ["-- 1 --", "first  " + "x" * 30, "b      1"]
+    assert list(writers.as_table(result, 20)) == ["-- 1 --", "first  " + "x" * 30, "b      1"]
 
 
 def test_statements_of_any_kind_run_once(cli, conn):
@@ -144,7 +144,7 @@ def test_an_endless_result_streams_and_ends_quietly_with_its_reader():
 
 @given(st.lists(st.text("=+-@\t\r\n ,;\"'a1(", max_size=6), min_size=1, max_size=3))
 def test_csv_gives_every_text_back_and_none_as_a_formula(texts):
-    written = "".join(formats.as_csv(Result([Column("text")] * len(texts), [texts])))
+    written = "".join(writers.as_csv(Result([Column("text")] * len(texts), [texts])))
     _, cells = csv.reader(io.StringIO(written, newline=""))
     for text, cell in zip(texts, cells, strict=True):
         assert cell in (text, "'" + text)

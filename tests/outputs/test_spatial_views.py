@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from burstmap.database.layer_styles.styles import STYLES
 from burstmap.database.queries import records, scalar
-from burstmap.outputs.qgis.styles import STYLES
 
 COLUMNS = """
     SELECT c.relname, json_object_agg(a.attname, format_type(a.atttypid, a.atttypmod) ORDER BY a.attnum)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from burstmap.database.connection import connect
-from burstmap.server.embedded import Server
+from burstmap.database.server.embedded import Server
 from tests import invented
 from tests.reading import column, results
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from burstmap.detection import runner
-from burstmap.loading import files
+from burstmap.ingest.loading import file_load
 from tests import invented
 from tests.invented import post, write
 from tests.reading import column, results
@@ -59,7 +59,7 @@ def test_shuffled_in_overlapping_parts(db, run, stream, clean, tmp_path):
 
 
 def test_in_several_processes(db, run, stream, clean, monkeypatch):
-    monkeypatch.setattr(files, "LARGE_BYTES", 0)
+    monkeypatch.setattr(file_load, "LARGE_BYTES", 0)
     monkeypatch.setattr(runner, "LARGE_TASKS", 0)
     run(*clean.days, "--jobs", 2)
     assert results(db, stream) == clean.results["both"]

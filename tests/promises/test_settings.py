@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from burstmap.roles.model import SETTINGS, SHIPPED
+from burstmap.models.roles.model import SETTINGS, SHIPPED
 from tests.invented import post, write
 from tests.reading import column, results
 

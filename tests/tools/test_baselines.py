@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.benchmarks.baselines import BASELINES, emerge, kcore, protocol, read_stream, wavelet
-from tests.benchmarks.baselines.stream import Post, incidence
+from tools.benchmarks.baselines import BASELINES, emerge, kcore, protocol, read_stream, wavelet
+from tools.benchmarks.baselines.stream import Post, incidence
 
 START = datetime(2024, 3, 1, tzinfo=UTC).replace(tzinfo=None)
 DETECTORS = [name for name in BASELINES if name != "Random posts"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests import reference
+from tools import reference
 
 STALE = "This page is stale. Run `make docs`."
 

@@ -1,6 +1,6 @@
 """`locate` against the dslim/bert-base-NER pipeline on GeoCorpora, without either's start-up.
 
-python -m tests.benchmarks.locate_speed DATA
+python -m tools.benchmarks.locate_speed DATA
 """
 
 import gzip
@@ -9,8 +9,8 @@ import time
 
 import transformers
 
-from burstmap.locating import Locator, located_lines
-from tests.benchmarks.setting import data_folder, database
+from burstmap.api.locating import Locator, located_lines
+from tools.benchmarks.setting import data_folder, database
 
 RIVAL = "dslim/bert-base-NER"
 RIVAL_SAMPLE = 16  # it reads every sixteenth post

@@ -1,17 +1,17 @@
-"""The web map with 20,000 events against the demo's few dozen: python -m tests.benchmarks.map_speed"""
+"""The web map with 20,000 events against the demo's few dozen: python -m tools.benchmarks.map_speed"""
 
 import os
 import tempfile
 import time
 from pathlib import Path
 
-from burstmap import pipeline
+from burstmap.api import pipeline
+from burstmap.api.demo import POSTS, STREAM
 from burstmap.database.connection import connect
-from burstmap.demo import POSTS, STREAM
+from burstmap.database.server.embedded import Server
+from burstmap.database.vocabulary import Method
 from burstmap.outputs.selection import Filters
 from burstmap.outputs.webmap.page import write_map
-from burstmap.server.embedded import Server
-from burstmap.vocabulary import Method
 from tests.outputs.programs import chromium, settle
 
 # Fills the stream up to 20,000 events: copies with their posts, each in another town, in the same 18 windows.

@@ -1,6 +1,6 @@
 """The figures of docs/places.md: `locate` on the scoring corpora, and the matcher's cost on the wire.
 
-python -m tests.benchmarks.places DATA
+python -m tools.benchmarks.places DATA
 """
 
 import gzip
@@ -13,9 +13,9 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from burstmap.api.locating import Locator, located_lines
 from burstmap.gazetteer.finder import Finder
-from burstmap.locating import Locator, located_lines
-from tests.benchmarks.setting import data_folder, database
+from tools.benchmarks.setting import data_folder, database
 
 WIRE_POSTS = 200_000
 SCORED = [

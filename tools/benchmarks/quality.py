@@ -1,6 +1,6 @@
 """The tables of docs/quality.md: every method on the same streams, and `stories` without each of its parts.
 
-python -m tests.benchmarks.quality DATA [methods|parts]
+python -m tools.benchmarks.quality DATA [methods|parts]
 """
 
 import argparse
@@ -12,14 +12,15 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from burstmap import pipeline, streams
+from burstmap.api import pipeline
+from burstmap.database import streams
+from burstmap.database.vocabulary import Method
 from burstmap.detection.stories import method
 from burstmap.detection.stories.window import Embeddings, read_window
-from burstmap.vocabulary import Method
-from tests.benchmarks.ablations import ABLATIONS
-from tests.benchmarks.baselines import BASELINES, read_stream
-from tests.benchmarks.scoring import scorer
-from tests.benchmarks.setting import database
+from tools.benchmarks.ablations import ABLATIONS
+from tools.benchmarks.baselines import BASELINES, read_stream
+from tools.benchmarks.scoring import scorer
+from tools.benchmarks.setting import database
 
 MEASURES = {
     "headlines": ["major_found", "confirmed", "place_named", "repeats"],

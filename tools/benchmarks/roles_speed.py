@@ -1,6 +1,6 @@
 """What --speed buys and costs, and ONNX Runtime against torch, in CPU time on one thread.
 
-python -m tests.benchmarks.roles_speed DATA
+python -m tools.benchmarks.roles_speed DATA
 """
 
 import time
@@ -8,13 +8,13 @@ import warnings
 
 import torch
 
-from burstmap.bert.checkpoint import MINILM, Checkpoint
-from burstmap.bert.torch_encoder import TorchEncoder
-from burstmap.roles import model
-from burstmap.roles.classifier import Classifier
-from burstmap.roles.evaluation import evaluate
-from burstmap.roles.examples import read_examples
-from tests.benchmarks.setting import data_folder
+from burstmap.models.bert.checkpoint import MINILM, Checkpoint
+from burstmap.models.bert.torch_encoder import TorchEncoder
+from burstmap.models.roles import model
+from burstmap.models.roles.classifier import Classifier
+from burstmap.models.roles.examples import read_examples
+from burstmap.models.roles.scoring import evaluate
+from tools.benchmarks.setting import data_folder
 
 SPEEDS = sorted({0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, model.DEFAULT_SPEED})
 REPEATS = 3

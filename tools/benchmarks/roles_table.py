@@ -1,6 +1,6 @@
 """The table of Tanev and De Longueville: five classifiers on ten random 66/34 splits.
 
-python -m tests.benchmarks.roles_table DATA
+python -m tools.benchmarks.roles_table DATA
 """
 
 import argparse
@@ -15,10 +15,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
 from sklearn.svm import SVC
 
-from burstmap.roles.examples import read_examples
-from burstmap.roles.model import WindowStyle
-from burstmap.roles.training import Options, Trainer
-from burstmap.roles.windows import CASES, windows
+from burstmap.models.roles.contexts import CASES, windows
+from burstmap.models.roles.examples import read_examples
+from burstmap.models.roles.model import WindowStyle
+from burstmap.models.roles.training import Options, Trainer
 
 PAPER_MENTIONS = 1301
 EPOCHS = 4

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 from burstmap.database.connection import connect
-from burstmap.server.embedded import Server
+from burstmap.database.server.embedded import Server
 
 
 def data_folder(description):

@@ -1,12 +1,12 @@
-"""Remakes docs/images from the demo, in a database of its own: python -m tests.demo.pictures"""
+"""Remakes docs/images from the demo, in a database of its own: python -m tools.demo.pictures"""
 
 import os
 import tempfile
 from pathlib import Path
 
-from burstmap.demo import tour
-from burstmap.server.embedded import Server
-from burstmap.vocabulary import Method
+from burstmap.api.demo import tour
+from burstmap.database.server.embedded import Server
+from burstmap.database.vocabulary import Method
 from tests.outputs.programs import ask_qgis, chromium, settle
 
 IMAGES = Path(__file__).parents[2] / "docs/images"

@@ -5,7 +5,7 @@ import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-POSTS = Path(__file__).parents[2] / "app/burstmap/demo/posts.jsonl"
+POSTS = Path(__file__).parents[2] / "app/burstmap/api/demo/posts.jsonl"
 FIRST_DAY = datetime(2024, 3, 4, tzinfo=UTC)
 DAYS = 18
 POSTS_A_DAY = 28

@@ -1,12 +1,12 @@
-"""python -m burstmap.gazetteer.build NATURAL_EARTH [--learn DATA]"""
+"""python -m tools.gazetteer NATURAL_EARTH [--learn DATA]"""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from burstmap.gazetteer.build import naming, output
-from burstmap.gazetteer.build.assembly import assemble
+from tools.gazetteer import naming, output
+from tools.gazetteer.assembly import assemble
 
 
 def build(
@@ -19,7 +19,7 @@ def build(
     claims = naming.claims(places)
     output.write_places(places)
     if learn:
-        from burstmap.gazetteer.build import fitting, usage
+        from tools.gazetteer import fitting, usage
 
         usage.measure(learn, claims)
         output.write_names(claims)

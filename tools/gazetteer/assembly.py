@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from burstmap.gazetteer.build import features, hierarchy, naming, shapes
-from burstmap.gazetteer.build.draft import Draft
+from tools.gazetteer import features, hierarchy, naming, shapes
+from tools.gazetteer.draft import Draft
 
 
 def assemble(natural_earth: Path) -> list[Draft]:

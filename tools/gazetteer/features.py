@@ -8,9 +8,9 @@ from pathlib import Path
 import shapely
 from shapely import Geometry
 
-from burstmap.gazetteer.build.draft import Draft, Form, derived_id, listed, outline
-from burstmap.gazetteer.build.shapes import inner_point, layer
 from burstmap.gazetteer.spelling import key_of
+from tools.gazetteer.draft import Draft, Form, derived_id, listed, outline
+from tools.gazetteer.shapes import inner_point, layer
 
 KINDS = {"Island": "island", "Island group": "island", "Range/mtn": "mountain"}
 _SHORT = {"I.": "Island", "Is.": "Islands", "Mts.": "Mountains", "Pen.": "Peninsula", "Ra.": "Range"}

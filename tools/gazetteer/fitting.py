@@ -12,14 +12,14 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
-from burstmap.gazetteer.build import traits
-from burstmap.gazetteer.build.draft import listed
-from burstmap.gazetteer.build.naming import Claim
-from burstmap.gazetteer.build.usage import records
 from burstmap.gazetteer.finder import Finder
 from burstmap.gazetteer.index import DATA
 from burstmap.gazetteer.judging import is_word_cue, leading_cues, neighbour_cues
 from burstmap.gazetteer.spelling import key_of, words_of
+from tools.gazetteer import traits
+from tools.gazetteer.draft import listed
+from tools.gazetteer.naming import Claim
+from tools.gazetteer.usage import records
 
 # Each corpus with its weight. In the disaster tweets nearly every name is a place, which few streams share.
 CORPORA = {

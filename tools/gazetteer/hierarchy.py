@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 import shapely
 
-from burstmap.gazetteer.build.draft import Draft, Form, outline
 from burstmap.gazetteer.spelling import key_of
+from tools.gazetteer.draft import Draft, Form, outline
 
 ANGLOPHONE = {"US", "GB", "CA", "AU", "NZ", "IE"}
 DISSOLVED = {"AN", "CS"}

@@ -11,10 +11,10 @@ import orjson
 from rapidfuzz.fuzz import ratio
 from wordfreq import zipf_frequency
 
-from burstmap.gazetteer.build.draft import Draft, Form, listed
-from burstmap.gazetteer.build.features import Directory
-from burstmap.gazetteer.build.hierarchy import ANGLOPHONE, THICKLY_LISTED, bare, geonames
 from burstmap.gazetteer.spelling import key_of
+from tools.gazetteer.draft import Draft, Form, listed
+from tools.gazetteer.features import Directory
+from tools.gazetteer.hierarchy import ANGLOPHONE, THICKLY_LISTED, bare, geonames
 
 # How much more often English posts name a place than a town of the same population.
 PROMINENCE = {"country": 5.0, "sea": 5.0, "district": 0.3}

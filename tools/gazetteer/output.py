@@ -9,10 +9,10 @@ from collections.abc import Iterable
 import shapely
 
 from burstmap.files import replacing
-from burstmap.gazetteer.build import hierarchy, traits
-from burstmap.gazetteer.build.draft import Draft
-from burstmap.gazetteer.build.naming import Claim, blocked_phrases
 from burstmap.gazetteer.index import DATA
+from tools.gazetteer import hierarchy, traits
+from tools.gazetteer.draft import Draft
+from tools.gazetteer.naming import Claim, blocked_phrases
 
 RUN_TOGETHER_WEIGHT = 50_000  # names of this weight are also known without their spaces, for hashtags
 BLOCKED_ODDS = 9.0  # so that the matcher never passes such a phrase over

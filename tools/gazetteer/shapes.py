@@ -8,9 +8,9 @@ import pyogrio
 import shapely
 from shapely import Geometry
 
-from burstmap.gazetteer.build.draft import Draft, Form
-from burstmap.gazetteer.build.hierarchy import bare, central
 from burstmap.gazetteer.spelling import key_of
+from tools.gazetteer.draft import Draft, Form
+from tools.gazetteer.hierarchy import bare, central
 
 TOLERANCE = 0.02  # degrees
 GRID = 0.001

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import orjson
 from wordfreq import zipf_frequency
 
-from burstmap.gazetteer.build.draft import Form, listed
-from burstmap.gazetteer.build.hierarchy import ANGLOPHONE
-from burstmap.gazetteer.build.naming import Claim, prominence
+from tools.gazetteer.draft import Form, listed
+from tools.gazetteer.hierarchy import ANGLOPHONE
+from tools.gazetteer.naming import Claim, prominence
 
 LEARNT = Path(__file__).parent / "learnt"
 NEVER = -12.0

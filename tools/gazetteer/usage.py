@@ -15,10 +15,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from wordfreq import zipf_frequency
 
-from burstmap.gazetteer.build.draft import Form
-from burstmap.gazetteer.build.naming import Claim
-from burstmap.gazetteer.build.traits import LEARNT, Usage
 from burstmap.gazetteer.spelling import fold
+from tools.gazetteer.draft import Form
+from tools.gazetteer.naming import Claim
+from tools.gazetteer.traits import LEARNT, Usage
 
 TEXTS = "streams/headlines-train streams/congress roles/halterman roles/band roles/train "
 TEXTS += "toponyms/idrisi_re toponyms/btc toponyms/wnut17"

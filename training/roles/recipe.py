@@ -1,17 +1,17 @@
 """Trains the shipped role model, then scores it on the held-out examples.
 
-python -m training.recipe DATA NEW_FOLDER
+python -m training.roles.recipe DATA NEW_FOLDER
 """
 
 import argparse
 import random
 from pathlib import Path
 
-from burstmap.roles.classifier import Classifier
-from burstmap.roles.evaluation import evaluate
-from burstmap.roles.examples import Example
-from burstmap.roles.training import Options, train_epochs
-from training import sources
+from burstmap.models.roles.classifier import Classifier
+from burstmap.models.roles.examples import Example
+from burstmap.models.roles.scoring import evaluate
+from burstmap.models.roles.training import Options, train_epochs
+from training.roles import sources
 
 EPOCHS = 3
 SPEEDS = [0, 0.2, 0.3, 0.4, 0.5, 0.6]

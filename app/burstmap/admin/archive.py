@@ -86,7 +86,7 @@ def for_any_client(script: str) -> str:
 def _program(name: str, server_major: int) -> str:
     """The embedded server's copy, which works with any server up to its own version, or else the user's."""
     if os.name == "posix":
-        from burstmap.server.programs import MAJOR, program
+        from burstmap.database.server.programs import MAJOR, program
 
         if server_major <= MAJOR:
             return program(name)

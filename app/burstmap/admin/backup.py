@@ -8,13 +8,15 @@ from typing import IO
 
 from psycopg import errors
 
-from burstmap.database import cluster, dependants, logic, upgrade
-from burstmap.database.archive import Archive, dump, for_any_client, is_archive
-from burstmap.database.connection import connect, database_url, installed
+from burstmap.admin import cluster
+from burstmap.admin.archive import Archive, dump, for_any_client, is_archive
+from burstmap.database import dependants, logic, upgrade
+from burstmap.database.connection import connect, database_url
+from burstmap.database.layer_styles import styles
+from burstmap.database.release import installed
 from burstmap.database.session import Connection, configure, open_session
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
-from burstmap.outputs.qgis import styles
 from burstmap.progress import progress
 
 # Kinds of archive entry. Schemas and extensions are added but never dropped, and a restore leaves alone

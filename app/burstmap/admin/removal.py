@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from burstmap import streams
-from burstmap.crew import Crew
+from burstmap.database import streams
 from burstmap.database.connection import Connection
+from burstmap.database.crew import Crew
 from burstmap.database.queries import scalar
+from burstmap.database.streams import Stream
 from burstmap.detection import runner
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
-from burstmap.streams import Stream
+from burstmap.progress import log
 
 EVERY_STREAM = 0
 
@@ -30,7 +30,7 @@ def forget(
             try:
                 runner.detect(crew, each)
             except BurstmapError as error:  # another model must not keep the other streams from forgetting
-                say(f'Stream "{each.name}" waits to be detected again. {error}')
+                log.info(f'Stream "{each.name}" waits to be detected again. {error}')
     return removed
 
 

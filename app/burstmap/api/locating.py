@@ -6,17 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from burstmap import streams
+from burstmap.database import places, streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records
+from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
-from burstmap.gazetteer import store
-from burstmap.post import Reject
-from burstmap.progress import say
-from burstmap.readers import inputs, limits, values
-from burstmap.readers.layouts.lines import cut_lines
-from burstmap.roles.classifier import DEFAULT_SPEED, Classifier
-from burstmap.vocabulary import Method
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import inputs, limits, values
+from burstmap.ingest.readers.layouts.lines import cut_lines
+from burstmap.models.roles.classifier import DEFAULT_SPEED, Classifier
+from burstmap.progress import log
 
 BATCH_CHARACTERS = 250_000  # the model groups a batch by length, so a large one is cheaper a text
 BATCH_TEXTS = 5_000
@@ -52,7 +51,7 @@ class Locator:
             if detector := streams.detector(conn, found.stream_id, Method.STORIES):
                 model = model or (Path(detector.model) if detector.model else None)
                 speed = detector.speed if speed is None else speed
-        self._conn, self._finder = conn, store.finder(conn, focus or ())
+        self._conn, self._finder = conn, places.finder(conn, focus or ())
         self._classifier = Classifier(model, DEFAULT_SPEED if speed is None else speed)
 
     def locate(self, texts: Iterable[Text]) -> Iterator[dict[str, Any]]:
@@ -110,7 +109,9 @@ def located_lines(locator: Locator, path: Path) -> Iterator[str]:
             if isinstance(item, Text):
                 yield item
             elif (bad := bad + 1) <= LINES_EXPLAINED:
-                say(f"{name}, line {item.line}: {item.reason}." if item.line else f"{name}: {item.reason}.")
+                log.info(
+                    f"{name}, line {item.line}: {item.reason}." if item.line else f"{name}: {item.reason}."
+                )
 
     for answer in locator.locate(texts()):
         yield json.dumps(answer, ensure_ascii=False)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from burstmap import streams
-from burstmap.crew import Crew
+from burstmap.database import streams
 from burstmap.database.connection import connect
-from burstmap.detection import runner, settings
+from burstmap.database.crew import Crew
+from burstmap.database.streams import Changes
+from burstmap.database.vocabulary import Method
+from burstmap.detection import detectors, runner
 from burstmap.detection.advice import short_history
-from burstmap.detection.settings import MethodChanges
+from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
-from burstmap.loading.files import Load
-from burstmap.progress import say
-from burstmap.readers import ReadOptions
-from burstmap.streams import Changes
-from burstmap.vocabulary import Method
+from burstmap.ingest.loading.file_load import Load
+from burstmap.ingest.readers import ReadOptions
+from burstmap.progress import log
 
 POSTS_THAT_FILL_MEMOS = 500_000  # those of the tokeniser and the finder, which detection has no use for
 
@@ -44,17 +44,17 @@ def run(job: Job) -> None:
         with conn.transaction():
             stream = streams.configure(conn, job.stream, job.changes, job.keep_frozen)
             if job.method:
-                settings.configure_all(conn, stream, job.method, job.method_changes, job.keep_frozen)
+                detectors.configure_all(conn, stream, job.method, job.method_changes, job.keep_frozen)
         if load:
             summary = load.into(crew, stream)
             failures = summary.failures
-            say("\n".join(summary.lines()))
+            log.info("\n".join(summary.lines()))
             if summary.read >= POSTS_THAT_FILL_MEMOS:
                 crew.dismiss()  # only its end makes a process give that memory back
         if job.method:
-            say(f"Windows detected: {runner.detect(crew, stream):,}.")
+            log.info(f"Windows detected: {runner.detect(crew, stream):,}.")
             if job.method == Method.PAPER and (advice := short_history(conn, stream)):
-                say(advice)
+                log.info(advice)
         else:
             runner.count(crew, stream)
     if failures:

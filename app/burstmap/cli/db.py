@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from burstmap.cli.console import say
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
 
 if TYPE_CHECKING:
-    from burstmap.server.embedded import Server
+    from burstmap.database.server.embedded import Server
 
 app = typer.Typer(help="Look after the database.", no_args_is_help=True)
 
@@ -41,7 +41,7 @@ def start(
 ) -> None:
     """Start the embedded server. Every command does so when it has to."""
     from burstmap.database.connection import connect
-    from burstmap.server.settings import Address
+    from burstmap.database.server.configuration import Address
 
     if (host or port) and not listen:
         raise BurstmapError("--host and --port need --listen.")
@@ -72,7 +72,7 @@ def upgrade() -> None:
 @app.command()
 def check() -> None:
     """Verify the stored counts against the posts, and print what disagrees."""
-    from burstmap.consistency import problems
+    from burstmap.admin.consistency import problems
     from burstmap.database.connection import connect
     from burstmap.progress import printable, progress
 
@@ -88,7 +88,7 @@ def check() -> None:
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
     """Save the whole database, with your own tables and views, to one file."""
-    from burstmap.database.backup import backup
+    from burstmap.admin.backup import backup
 
     backup(file)
     say(f"Saved the database to {file}.")
@@ -100,7 +100,7 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace existing data without asking.")] = False,
 ) -> None:
     """Replace the database's contents with a backup's, entirely or not at all."""
-    from burstmap.database.backup import restore
+    from burstmap.admin.backup import restore
 
     restore(file, confirm=(lambda _: None) if yes else _confirm_loss)
     say(f"Restored the database from {file}.")
@@ -115,7 +115,7 @@ def grant(
     ] = False,
 ) -> None:
     """Make a read-only login, and print its URL with a new password, which is shown only this once."""
-    from burstmap.database import access
+    from burstmap.admin import access
     from burstmap.database.connection import connect, login_url, own_server_url
 
     with connect() as conn:
@@ -130,7 +130,7 @@ def grant(
 @app.command()
 def revoke(name: Login) -> None:
     """Take back what `db grant` gave."""
-    from burstmap.database import access
+    from burstmap.admin import access
     from burstmap.database.connection import connect
 
     with connect() as conn:
@@ -141,7 +141,7 @@ def revoke(name: Login) -> None:
 @app.command()
 def distribute() -> None:
     """Spread the posts over the workers of a Citus cluster, whose coordinator holds this database."""
-    from burstmap.database import cluster
+    from burstmap.admin import cluster
 
     say(f"The posts are spread over the cluster. Workers: {cluster.distribute()}.")
 

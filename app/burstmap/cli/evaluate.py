@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from burstmap.cli import settings as s
+from burstmap.cli import stream_options as s
 from burstmap.cli.filters import Since, Until
 from burstmap.cli.options import MethodName, StreamName
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 app = typer.Typer()
 
@@ -51,7 +51,7 @@ def evaluate(
 ) -> None:
     """Measure precision, recall and the accuracy of places against your own list of events."""
     from burstmap.database.connection import connect
-    from burstmap.evaluation.report import Evaluation, print_evaluation
+    from burstmap.outputs.evaluation.report import Evaluation, print_evaluation
     from burstmap.outputs.selection import Filters, select
 
     reading = s.read_options(None, dates, None, encoding, None)

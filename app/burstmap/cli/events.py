@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from burstmap.cli.console import say
 from burstmap.cli.filters import LARGEST, Near, Radius, Since, Top, Until, Within
 from burstmap.cli.options import MethodName, StreamName
-from burstmap.progress import say
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 app = typer.Typer()
 
@@ -51,7 +51,7 @@ def events(
 ) -> None:
     """List one method's events, by window and rank."""
     from burstmap.database.connection import connect
-    from burstmap.outputs.events import print_events
+    from burstmap.outputs.event_rows import print_events
     from burstmap.outputs.selection import Filters, select
 
     with connect() as conn:
@@ -134,8 +134,8 @@ def sql(
 ) -> None:
     """Run SQL as the database's owner. The views and functions of schema burstmap need no prefix."""
     from burstmap.database.connection import connect
-    from burstmap.outputs.formats import print_result
     from burstmap.outputs.results import queried_by_user
+    from burstmap.outputs.writers import print_result
 
     text = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape") if query == "-" else query
     with connect() as conn, queried_by_user(conn, text) as result:

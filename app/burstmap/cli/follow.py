@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from burstmap.cli import settings as s
+from burstmap.cli import stream_options as s
 from burstmap.cli.options import Jobs, MethodName, StreamName
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 app = typer.Typer()
 
@@ -52,11 +52,11 @@ def follow(
     model: s.Model = None,
 ) -> None:
     """Store posts as they arrive, and detect events as the windows fill. Ctrl-C stops it."""
-    from burstmap.detection.settings import MethodChanges
-    from burstmap.following import follower
-    from burstmap.following.feed import StandardInput
-    from burstmap.following.jetstream import PUBLIC_URL, Jetstream
-    from burstmap.following.selection import Selection
+    from burstmap.detection.detectors import MethodChanges
+    from burstmap.live import follower
+    from burstmap.live.feed import StandardInput
+    from burstmap.live.jetstream_client import PUBLIC_URL, Jetstream
+    from burstmap.live.keywords import Selection
 
     reading = s.read_options(columns, dates, input_zone, encoding, source)
     url = PUBLIC_URL if feed.lower() == "jetstream" else feed

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from burstmap.progress import say
+from burstmap.cli.console import say
 
 app = typer.Typer(help="Look places up, and add your own places and names.", no_args_is_help=True)
 
@@ -23,12 +23,12 @@ def search(
     ] = 10,
 ) -> None:
     """List the places that a name may mean, likeliest first."""
+    from burstmap.admin.places import lookup
     from burstmap.database.connection import connect
-    from burstmap.gazetteer import search
     from burstmap.outputs.terminal import aligned, one_line, write_lines
 
     with connect() as conn:
-        places = search.search(conn, query, limit)
+        places = lookup.search(conn, query, limit)
     rows = [[one_line("" if value is None else str(value)) for value in place.values()] for place in places]
     write_lines(aligned([list(places[0]), *rows], right=(0, 4, 5, 6)))
 
@@ -47,8 +47,8 @@ def import_places(
     ] = None,
 ) -> None:
     """Add places or polygons from a file. They survive upgrades, and a faulty file changes nothing."""
+    from burstmap.admin.places import editing
     from burstmap.database.connection import connect
-    from burstmap.gazetteer import editing
 
     with connect() as conn:
         imported, known = editing.import_places(conn, file, encoding, min_population, replace)
@@ -60,8 +60,8 @@ def import_places(
 @app.command()
 def alias(name: Name, place: Annotated[str, typer.Argument(help=_PLACE_HELP)]) -> None:
     """Make a name always mean one place."""
+    from burstmap.admin.places import editing
     from burstmap.database.connection import connect
-    from burstmap.gazetteer import editing
 
     with connect() as conn:
         say(f'"{name}" now means {editing.set_alias(conn, name, place)}. {_TAKES_EFFECT}')
@@ -70,8 +70,8 @@ def alias(name: Name, place: Annotated[str, typer.Argument(help=_PLACE_HELP)]) -
 @app.command()
 def block(name: Name) -> None:
     """Never take a name, or any name inside it, for a place."""
+    from burstmap.admin.places import editing
     from burstmap.database.connection import connect
-    from burstmap.gazetteer import editing
 
     with connect() as conn:
         editing.set_alias(conn, name, None)
@@ -81,8 +81,8 @@ def block(name: Name) -> None:
 @app.command()
 def reset(name: Name) -> None:
     """Undo `alias` or `block` for a name."""
+    from burstmap.admin.places import editing
     from burstmap.database.connection import connect
-    from burstmap.gazetteer import editing
 
     with connect() as conn:
         editing.remove_alias(conn, name)

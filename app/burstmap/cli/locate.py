@@ -32,9 +32,9 @@ def locate(
     ] = None,
 ) -> None:
     """Print a JSON line for each text, with its mentions of places and where its happening is."""
-    from burstmap.cli.settings import _listed
+    from burstmap.api.locating import Locator, located_lines
+    from burstmap.cli.stream_options import _listed
     from burstmap.database.connection import connect
-    from burstmap.locating import Locator, located_lines
     from burstmap.outputs.terminal import write_lines
 
     with connect() as conn:

@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from burstmap.cli import db, evaluate, events, follow, gazetteer, locate, maps, pipeline, roles, streams
+from burstmap.cli import db, evaluate, events, follow, gazetteer, locate, maps, roles, streams
+from burstmap.cli.console import say, showing_work
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
 
 INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (pipeline, follow, events, evaluate, maps, locate, streams):
+for commands in (run, follow, events, evaluate, maps, locate, streams):
     app.add_typer(commands.app)
 app.add_typer(streams.streams_app, name="streams")
 app.add_typer(db.app, name="db")
@@ -29,7 +29,8 @@ def main() -> None:
     # The crew gives each core a process, and BLAS's own threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="burstmap")
+        with showing_work():
+            app(prog_name="burstmap")
     except SystemExit as end:
         if end.code == INTERRUPTED:
             say("Interrupted. Finished work is kept.")

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from burstmap.cli.console import say
 from burstmap.cli.filters import Near, Radius, Since, Top, Until, Within
 from burstmap.cli.options import MethodName, StreamName
-from burstmap.progress import say
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 app = typer.Typer()
 
@@ -56,7 +56,7 @@ def demo(
     method: MethodName = Method.STORIES,
 ) -> None:
     """Find the events in a small made-up stream, and write a map and a QGIS project of them."""
-    from burstmap.demo import tour
+    from burstmap.api.demo import tour
 
     say('Loading stream "demo". Its posts are made up: none of this happened.')
     page, project = tour.run(folder, method)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 StreamName = Annotated[str, typer.Option("--stream", metavar="NAME", help="The collection of posts.")]
 MethodName = Annotated[

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from burstmap.bert.checkpoint import MINILM
+from burstmap.cli.console import say
 from burstmap.cli.options import StreamName
-from burstmap.progress import say
-from burstmap.roles.model import DEFAULT_SPEED, WindowStyle
+from burstmap.models.bert.checkpoint import MINILM
+from burstmap.models.roles.model import DEFAULT_SPEED, WindowStyle
 
 app = typer.Typer(help="Train, test and apply the model that judges place names.", no_args_is_help=True)
 
@@ -50,11 +50,11 @@ def train(
     ] = 0,
 ) -> None:
     """Fine-tune a model on labelled mentions. A tenth of the texts is held out to calibrate it."""
-    from burstmap.roles.examples import read_examples
+    from burstmap.models.roles.examples import read_examples
 
     examples = read_examples(file)  # before torch's slow import, so that a bad file is refused at once
 
-    from burstmap.roles import training
+    from burstmap.models.roles import training
 
     training.train(examples, output, epochs, training.Options(base, window, learning_rate, seed))
     say(f"Trained on {len(examples):,} texts. Use the model with --model {output}")
@@ -75,18 +75,18 @@ def evaluate(
     ] = DEFAULT_SPEED,
 ) -> None:
     """Score a model on labelled mentions, and print the figures as JSON."""
-    from burstmap.roles import evaluation
-    from burstmap.roles.classifier import Classifier
-    from burstmap.roles.examples import read_examples
+    from burstmap.models.roles import scoring
+    from burstmap.models.roles.classifier import Classifier
+    from burstmap.models.roles.examples import read_examples
 
     examples = read_examples(file)
-    print(json.dumps(evaluation.evaluate(Classifier(model, speed), examples)._asdict()))
+    print(json.dumps(scoring.evaluate(Classifier(model, speed), examples)._asdict()))
 
 
 @app.command()
 def classify(stream: StreamName = "default") -> None:
     """Give every stored mention its role. Detection judges only those that it needs; no event changes."""
-    from burstmap import streams
+    from burstmap.database import streams
     from burstmap.database.connection import connect
     from burstmap.detection.stories.judging import classify_stream
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from burstmap.cli import settings as s
+from burstmap.cli import stream_options as s
 from burstmap.cli.options import Jobs, MethodName, StreamName
-from burstmap.vocabulary import Method
+from burstmap.database.vocabulary import Method
 
 app = typer.Typer()
 
@@ -34,9 +34,9 @@ def run(
     model: s.Model = None,
 ) -> None:
     """Load posts, detect events and print the top ones. Sets up whatever is missing."""
-    from burstmap import pipeline
+    from burstmap.api import pipeline
     from burstmap.database.connection import connect
-    from burstmap.detection.settings import MethodChanges
+    from burstmap.detection.detectors import MethodChanges
     from burstmap.outputs.listing import print_top_events
 
     changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
@@ -65,7 +65,7 @@ def load(
     focus: s.Focus = None,
 ) -> None:
     """Load posts and count them. Loading a file again changes nothing."""
-    from burstmap import pipeline
+    from burstmap.api import pipeline
 
     changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
     reading = s.read_options(columns, dates, input_zone, encoding, source)
@@ -92,8 +92,8 @@ def detect(
     model: s.Model = None,
 ) -> None:
     """Detect events in the windows that need it. A method that the stream used before is kept up too."""
-    from burstmap import pipeline
-    from burstmap.detection.settings import MethodChanges
+    from burstmap.api import pipeline
+    from burstmap.detection.detectors import MethodChanges
 
     job = pipeline.Job(
         stream,

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from burstmap.database.spans import parse_length
+from burstmap.database.vocabulary import FILTERS, Level
 from burstmap.errors import BurstmapError
-from burstmap.spans import parse_length
-from burstmap.vocabulary import FILTERS, Level
 
 if TYPE_CHECKING:
-    from burstmap.readers import ReadOptions
-    from burstmap.streams import Changes
+    from burstmap.database.streams import Changes
+    from burstmap.ingest.readers import ReadOptions
 
 
 class DateOrder(StrEnum):
@@ -102,7 +102,7 @@ def stream_changes(
     stopwords: Sequence[str] | None,
     focus: Sequence[str] | None,
 ) -> "Changes":
-    from burstmap.streams import Changes
+    from burstmap.database.streams import Changes
 
     kept, countries = _listed(keep), _listed(focus)
     if unknown := set(kept or ()) - {*FILTERS, "all"}:
@@ -126,7 +126,7 @@ def read_options(
     encoding: str | None,
     source: str | None,
 ) -> "ReadOptions":
-    from burstmap.readers import ReadOptions
+    from burstmap.ingest.readers import ReadOptions
 
     pairs = [pair.partition("=") for pair in columns or ()]
     if not all(field and column for field, _, column in pairs):

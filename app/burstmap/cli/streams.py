@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from burstmap.cli.console import say
 from burstmap.cli.options import Jobs, StreamName, Yes, confirm
+from burstmap.database.spans import parse_instant
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
-from burstmap.spans import parse_instant
 
 app = typer.Typer()
 streams_app = typer.Typer()
@@ -16,11 +16,11 @@ streams_app = typer.Typer()
 @app.command()
 def status() -> None:
     """Show where the database is, and what each stream holds."""
-    from burstmap import overview
+    from burstmap.admin import status
     from burstmap.database.connection import connect
 
     with connect() as conn:
-        typer.echo("\n".join(overview.database(conn) + overview.streams(conn)))
+        typer.echo("\n".join(status.database(conn) + status.streams(conn)))
 
 
 @streams_app.callback(invoke_without_command=True)
@@ -33,17 +33,17 @@ def streams_group(context: typer.Context) -> None:
 @streams_app.command("list")
 def list_streams() -> None:
     """List the streams with their settings."""
-    from burstmap import overview
+    from burstmap.admin import status
     from burstmap.database.connection import connect
 
     with connect() as conn:
-        typer.echo("\n".join(overview.streams(conn)))
+        typer.echo("\n".join(status.streams(conn)))
 
 
 @streams_app.command()
 def drop(name: Annotated[str, typer.Argument(help="The stream.")], yes: Yes = False) -> None:
     """Delete a stream with its posts, events and reviews."""
-    from burstmap import streams
+    from burstmap.database import streams
     from burstmap.database.connection import connect
 
     with connect() as conn:
@@ -70,7 +70,7 @@ def forget(
     ] = None,
 ) -> None:
     """Remove posts or authors from everything, and keep them from being loaded again."""
-    from burstmap import removal
+    from burstmap.admin import removal
     from burstmap.database.connection import connect
 
     if not (posts or authors):
@@ -87,7 +87,8 @@ def prune(
     yes: Yes = False,
 ) -> None:
     """Delete old posts, keep their events with the evidence, and freeze those windows."""
-    from burstmap import removal, streams
+    from burstmap.admin import removal
+    from burstmap.database import streams
     from burstmap.database.connection import connect
 
     instant = parse_instant(before)
@@ -110,6 +111,6 @@ def worker(
     ] = False,
 ) -> None:
     """Detect windows as they are loaded, beside any number of other workers on any machines."""
-    from burstmap.detection.worker import work
+    from burstmap.live.worker import work
 
     work(stream, jobs, once)

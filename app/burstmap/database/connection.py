@@ -3,14 +3,12 @@
 import os
 from typing import TYPE_CHECKING
 
-import psycopg
-
-from burstmap.database.release import Release, shipped
+from burstmap.database.release import installed, shipped
 from burstmap.database.session import Connection, as_url, open_session, without_secrets
 from burstmap.errors import BurstmapError
 
 if TYPE_CHECKING:
-    from burstmap.server.embedded import Server
+    from burstmap.database.server.embedded import Server
 
 __all__ = ["Connection", "connect", "database_url"]
 
@@ -28,7 +26,7 @@ def database_url() -> str:
 def embedded_server() -> "Server":
     if os.name != "posix":
         raise BurstmapError("There is no embedded database for Windows. Set BURSTMAP_DATABASE_URL.")
-    from burstmap.server.embedded import Server, home_folder
+    from burstmap.database.server.embedded import Server, home_folder
 
     return Server(home_folder())
 
@@ -64,20 +62,3 @@ def login_url(name: str, password: str | None) -> str:
     if not own_server_url() and (address := embedded_server().address()):
         parts |= {"host": address.reachable_host(), "port": str(address.port)}
     return as_url(parts | {"password": password} if password else parts)
-
-
-def installed(conn: Connection) -> Release | None:
-    try:
-        with conn.transaction():
-            row = conn.execute(
-                "SELECT version_num, logic, gazetteer "
-                "FROM burstmap_data.alembic_version, burstmap_data.installed_release"
-            ).fetchone()
-    except psycopg.errors.UndefinedTable:
-        return None
-    except psycopg.errors.InsufficientPrivilege:
-        raise BurstmapError(
-            f"Burstmap's commands need the database's owner, and {conn.info.user} is not it. "
-            "Other logins can use schema burstmap from psql, QGIS and the like."
-        ) from None
-    return Release(*row) if row else None

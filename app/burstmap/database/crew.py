@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Self, TypeVar
 
-from burstmap import machine
+from burstmap.database import machine
 from burstmap.database.connection import Connection, connect
 from burstmap.errors import BurstmapError
 

@@ -6,9 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import burstmap
+import psycopg
 
-PACKAGE = Path(burstmap.__file__).parent
+from burstmap.database.session import Connection
+from burstmap.errors import BurstmapError
+
+PACKAGE = Path(__file__).parents[1]
 
 
 class Release(NamedTuple):
@@ -29,6 +32,23 @@ def shipped() -> Release:
         logic=_fingerprint(logic_files()),
         gazetteer=_fingerprint((PACKAGE / "gazetteer/data").glob("[!.]*.*")),
     )
+
+
+def installed(conn: Connection) -> Release | None:
+    try:
+        with conn.transaction():
+            row = conn.execute(
+                "SELECT version_num, logic, gazetteer "
+                "FROM burstmap_data.alembic_version, burstmap_data.installed_release"
+            ).fetchone()
+    except psycopg.errors.UndefinedTable:
+        return None
+    except psycopg.errors.InsufficientPrivilege:
+        raise BurstmapError(
+            f"Burstmap's commands need the database's owner, and {conn.info.user} is not it. "
+            "Other logins can use schema burstmap from psql, QGIS and the like."
+        ) from None
+    return Release(*row) if row else None
 
 
 def _fingerprint(files: Iterable[Path]) -> str:

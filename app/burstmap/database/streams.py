@@ -8,11 +8,11 @@ from typing import Any
 from psycopg.rows import class_row
 from psycopg.types.json import Jsonb
 
+from burstmap.database import places
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
+from burstmap.database.vocabulary import FILTERS
 from burstmap.errors import BurstmapError
-from burstmap.gazetteer import store
-from burstmap.vocabulary import FILTERS
 
 # Raised whenever terms or filters change, so that stored posts are prepared again.
 TEXT_VERSION = "1"
@@ -97,15 +97,15 @@ def configure(conn: Connection, name: str, changes: Changes, keep_frozen: bool =
     if changes.time_zone is not None:
         given["time_zone"] = _time_zone(conn, changes.time_zone)
     if changes.focus:
-        store.finder(conn, changes.focus)  # refuses an unknown country before the stream remembers it
-    given |= {"text_version": TEXT_VERSION, "gazetteer_version": store.version(conn)}
+        places.finder(conn, changes.focus)  # refuses an unknown country before the stream remembers it
+    given |= {"text_version": TEXT_VERSION, "gazetteer_version": places.version(conn)}
     query = "SELECT to_jsonb(configure_stream(%s, %s, %s, %s))"
     return _stream(scalar(conn, query, name, Jsonb(DEFAULTS), Jsonb(given), keep_frozen))
 
 
 def check_versions(conn: Connection, preparation: Preparation) -> None:
     """Refuse to work on posts that were prepared otherwise than this program would prepare them."""
-    if (preparation.text_version, preparation.gazetteer_version) != (TEXT_VERSION, store.version(conn)):
+    if (preparation.text_version, preparation.gazetteer_version) != (TEXT_VERSION, places.version(conn)):
         raise BurstmapError(
             "The stream's posts were prepared with another gazetteer or another Burstmap. "
             "`burstmap detect` prepares them again with this one."

@@ -11,15 +11,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
-from burstmap.database import logic
-from burstmap.database.connection import installed
+from burstmap.database import logic, places
+from burstmap.database.layer_styles import styles
 from burstmap.database.prerequisites import prepare
-from burstmap.database.release import PACKAGE, shipped
+from burstmap.database.release import PACKAGE, installed, shipped
 from burstmap.database.session import Connection, open_session
 from burstmap.errors import BurstmapError
-from burstmap.gazetteer import store
-from burstmap.outputs.qgis import styles
-from burstmap.progress import progress, say
+from burstmap.progress import log, progress
 
 VERSION = version("burstmap")
 
@@ -48,11 +46,11 @@ def upgrade(url: str, *, force: bool = False) -> None:
         if before:
             refuse_newer(conn)
         lay_foundations(conn)
-        say("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
+        log.info("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
         with progress("Preparing the database"):
             with logic.replaced(conn):
                 command.upgrade(_alembic_config(alchemy), "head")
-            store.install(conn)
+            places.install(conn)
             styles.install(conn)
             conn.execute("DELETE FROM installed_release")
             conn.execute(

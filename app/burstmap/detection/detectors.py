@@ -6,11 +6,11 @@ from pathlib import Path
 
 from psycopg.types.json import Jsonb
 
-from burstmap import streams
+from burstmap.database import streams
 from burstmap.database.connection import Connection
+from burstmap.database.streams import Detector, Stream
+from burstmap.database.vocabulary import Level, Method
 from burstmap.errors import BurstmapError
-from burstmap.streams import Detector, Stream
-from burstmap.vocabulary import Level, Method
 
 # Raised whenever a method's results change, so that stored events are detected again.
 METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "1"}
@@ -31,7 +31,7 @@ class MethodChanges:
 def version(method: Method, model: str | None) -> str:
     if method == Method.PAPER:
         return METHOD_VERSIONS[method]
-    from burstmap.roles.classifier import model_version
+    from burstmap.models.roles.classifier import model_version
 
     return f"{METHOD_VERSIONS[method]}+{model_version(Path(model) if model else None)}"
 
@@ -49,7 +49,7 @@ def check_version(method: Method, detector: Detector) -> None:
 def _defaults(method: Method) -> Detector:
     if method == Method.PAPER:
         return Detector(DEFAULT_TERMS, Level.COUNTRY, None, None, "")
-    from burstmap.roles.classifier import DEFAULT_SPEED
+    from burstmap.models.roles.classifier import DEFAULT_SPEED
 
     return Detector(DEFAULT_TERMS, Level.CITY, DEFAULT_SPEED, None, "")
 

@@ -3,12 +3,12 @@
 from functools import partial
 from itertools import repeat
 
-from burstmap.crew import Crew
 from burstmap.database.connection import Connection
+from burstmap.database.crew import Crew
 from burstmap.database.queries import records, scalar
-from burstmap.detection.windows import do_task
+from burstmap.database.streams import Stream
+from burstmap.detection.tasks import do_task
 from burstmap.progress import progress
-from burstmap.streams import Stream
 
 COUNTING = ["prepare", "count"]
 LARGE_TASKS = 80

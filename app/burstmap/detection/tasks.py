@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 import orjson
 
-from burstmap import streams
+from burstmap.database import streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
+from burstmap.database.streams import Detector, Stream
+from burstmap.database.vocabulary import Method
 from burstmap.detection import paper
+from burstmap.detection.detectors import check_version
 from burstmap.detection.event import Event, Report
-from burstmap.detection.settings import check_version
-from burstmap.loading.batches import prepare_again
-from burstmap.streams import Detector, Stream
-from burstmap.vocabulary import Method
+from burstmap.ingest.loading.batches import prepare_again
 
 PAUSE_SECONDS = 0.02
 

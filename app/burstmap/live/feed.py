@@ -8,8 +8,8 @@ from functools import partial
 from threading import Event
 from typing import Any, NamedTuple, Protocol
 
-from burstmap.post import Records
-from burstmap.readers import ReadOptions, read_arriving
+from burstmap.ingest.post import Records
+from burstmap.ingest.readers import ReadOptions, read_arriving
 
 
 class Delivery(NamedTuple):

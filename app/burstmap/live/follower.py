@@ -10,24 +10,24 @@ import psycopg
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
-from burstmap import streams
-from burstmap.crew import Crew
+from burstmap.database import streams
 from burstmap.database.connection import Connection, connect, database_url
+from burstmap.database.crew import Crew
 from burstmap.database.failures import is_lost
 from burstmap.database.queries import scalar
-from burstmap.detection import runner, settings
+from burstmap.database.streams import Changes, Stream
+from burstmap.database.vocabulary import Method
+from burstmap.detection import detectors, runner
 from burstmap.detection.advice import short_history
-from burstmap.detection.settings import MethodChanges
+from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
-from burstmap.following.feed import Feed
-from burstmap.following.inbox import Inbox
-from burstmap.following.notices import NoticeSieve
-from burstmap.following.selection import Selection
-from burstmap.loading.batches import store_batch
-from burstmap.loading.summary import Summary
-from burstmap.progress import say
-from burstmap.streams import Changes, Stream
-from burstmap.vocabulary import Method
+from burstmap.ingest.loading.batches import store_batch
+from burstmap.ingest.loading.summary import Summary
+from burstmap.live.feed import Feed
+from burstmap.live.inbox import Inbox
+from burstmap.live.keywords import Selection
+from burstmap.live.notices import NoticeSieve
+from burstmap.progress import log
 
 STORE_SECONDS = 1.0
 OUTAGE_SECONDS = 300.0
@@ -50,11 +50,11 @@ def follow(job: Job) -> None:
     with connect() as conn:
         with conn.transaction():
             stream = streams.configure(conn, job.stream, job.changes)
-            settings.configure_all(conn, stream, job.method, job.method_changes)
+            detectors.configure_all(conn, stream, job.method, job.method_changes)
         query = "SELECT position FROM feed_cursor WHERE stream_id = %s AND feed = %s"
         position = None if job.from_now else scalar(conn, query, stream.stream_id, job.feed.name)
     if job.selection.languages - {"en"} and "language" in stream.preparation.filters:
-        say("This stream sets aside posts that are not in English. Add --keep language to use them.")
+        log.info("This stream sets aside posts that are not in English. Add --keep language to use them.")
 
     inbox = Inbox(job.feed, job.selection)
     follower = _Follower(job, stream, inbox)
@@ -65,7 +65,7 @@ def follow(job: Job) -> None:
     except KeyboardInterrupt:
         # Whatever was under way has been rolled back, and the inbox still has it.
         inbox.close()
-        say("Stopping. Storing and detecting what has arrived.")
+        log.info("Stopping. Storing and detecting what has arrived.")
         follower.run()
     finally:
         inbox.close()
@@ -89,7 +89,7 @@ class _Follower:
             except psycopg.Error as error:
                 if not is_lost(error):
                     raise
-                say(f"The connection to the database was lost. Waiting up to {OUTAGE_SECONDS:g} s for it.")
+                log.info(f"The database connection was lost. Waiting up to {OUTAGE_SECONDS:g} s for it.")
                 _await_database(url)
 
     def _work(self) -> None:
@@ -104,13 +104,13 @@ class _Follower:
                     due = ended + max(self._job.detect_seconds, ended - started)
             self._detect(crew)
             if self._job.method == Method.PAPER and (advice := short_history(conn, self._stream)):
-                say(advice)
+                log.info(advice)
 
     def report(self) -> None:
         if self._summary.read or not self._inbox.failure:
-            say("\n".join(self._summary.lines()))
+            log.info("\n".join(self._summary.lines()))
         if self._inbox.passed_over:
-            say(f"Posts without a keyword or in another language: {self._inbox.passed_over:,}.")
+            log.info(f"Posts without a keyword or in another language: {self._inbox.passed_over:,}.")
         if self._inbox.failure:
             raise self._inbox.failure
         only_rejects = self._summary.read == self._summary.rejected and not self._summary.notices
@@ -135,7 +135,7 @@ class _Follower:
         self._inbox.stored()
         if records.rejects and not self._first_reason:
             self._first_reason = records.rejects[0].reason
-            say(f"A record was rejected: {self._first_reason}.")
+            log.info(f"A record was rejected: {self._first_reason}.")
 
     def _detect(self, crew: Crew) -> None:
         loaded = self._summary.loaded
@@ -145,7 +145,7 @@ class _Follower:
             crew.conn.execute("SELECT refresh_statistics(%s)", (loaded - self._analysed_at,))
             self._analysed_at = loaded
         windows = runner.detect(crew, self._stream)
-        say(f"{time.strftime('%X')} Posts so far: {loaded:,}. Windows detected: {windows:,}.")
+        log.info(f"{time.strftime('%X')} Posts so far: {loaded:,}. Windows detected: {windows:,}.")
 
 
 def _await_database(url: str) -> None:

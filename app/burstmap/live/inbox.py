@@ -3,9 +3,9 @@
 from dataclasses import replace
 from threading import Condition, Event, Thread
 
-from burstmap.following.feed import Delivery, Feed
-from burstmap.following.selection import Selection
-from burstmap.post import Records
+from burstmap.ingest.post import Records
+from burstmap.live.feed import Delivery, Feed
+from burstmap.live.keywords import Selection
 
 # A full inbox makes the feed wait.
 MOST_RECORDS = 20_000

@@ -15,11 +15,11 @@ from websockets.sync.client import connect
 from websockets.uri import parse_uri
 
 from burstmap.errors import BurstmapError
-from burstmap.following.feed import Delivery
-from burstmap.progress import say
-from burstmap.readers import ReadOptions, limits
-from burstmap.readers.formats.bluesky import POST
-from burstmap.readers.layouts.json_document import JsonObjects
+from burstmap.ingest.readers import ReadOptions, limits
+from burstmap.ingest.readers.formats.bluesky import POST
+from burstmap.ingest.readers.layouts.json_document import JsonObjects
+from burstmap.live.feed import Delivery
+from burstmap.progress import log
 
 PUBLIC_URL = "wss://jetstream2.us-east.bsky.network/subscribe"
 
@@ -51,7 +51,7 @@ class Jetstream:
         while not stop.is_set():
             try:
                 with connect(self._address(position), max_size=limits.RECORD_BYTES) as socket:
-                    say(f"Connected to {self._host}.")
+                    log.info(f"Connected to {self._host}.")
                     while not stop.is_set():
                         delivery = self._read(socket.recv(SILENCE_SECONDS, decode=False))
                         # Only headway shortens the pause: a server that replays and fails again makes none.
@@ -61,7 +61,7 @@ class Jetstream:
             except (WebSocketException, OSError, EOFError) as error:
                 self._refuse_if_hopeless(error)
                 if not stop.is_set():
-                    say(f"No connection to {self._host} ({error}). Trying again within {pause:g} s.")
+                    log.info(f"No connection to {self._host} ({error}). Trying again within {pause:g} s.")
                 stop.wait(pause * random.uniform(0.5, 1))
                 pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 

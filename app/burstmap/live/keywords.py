@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from burstmap.errors import BurstmapError
-from burstmap.post import Post
-from burstmap.readers import values
+from burstmap.ingest.post import Post
+from burstmap.ingest.readers import values
 
 
 class Selection:

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from dataclasses import replace
 
 from burstmap.database.connection import Connection
-from burstmap.post import Deletion, Records
+from burstmap.ingest.post import Deletion, Records
 
 REMEMBERED = 200_000  # for a notice that overtakes its post
 

@@ -4,18 +4,18 @@ import time
 
 import psycopg
 
-from burstmap import streams
-from burstmap.crew import Crew
-from burstmap.database.connection import Connection, connect, database_url, installed
+from burstmap.database import streams
+from burstmap.database.connection import Connection, connect, database_url
+from burstmap.database.crew import Crew
 from burstmap.database.failures import explain
 from burstmap.database.queries import scalar
-from burstmap.database.release import shipped
+from burstmap.database.release import installed, shipped
 from burstmap.database.session import open_session
-from burstmap.detection import runner, settings
+from burstmap.database.streams import Stream
+from burstmap.database.vocabulary import Method
+from burstmap.detection import detectors, runner
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
-from burstmap.streams import Stream
-from burstmap.vocabulary import Method
+from burstmap.progress import log
 
 POLL_SECONDS = 1
 
@@ -66,7 +66,7 @@ class _Worker:
         message = explain(error) if isinstance(error, psycopg.Error) else str(error)
         if self._troubles.get(subject) != message:
             self._troubles[subject] = message
-            say(f"{subject} has to wait. {message}")
+            log.info(f"{subject} has to wait. {message}")
 
     def _attend(self, crew: Crew, stream: Stream) -> None:
         subject = f'Stream "{stream.name}"'
@@ -93,8 +93,8 @@ def _detect(crew: Crew, stream: Stream) -> None:
     conn = crew.conn
     if not any(streams.detector(conn, stream.stream_id, method) for method in Method):
         streams.check_versions(conn, stream.preparation)
-        settings.configure(conn, stream, Method.STORIES, settings.MethodChanges())
+        detectors.configure(conn, stream, Method.STORIES, detectors.MethodChanges())
     if scalar(conn, "SELECT EXISTS (SELECT FROM task WHERE stream_id = %s)", stream.stream_id):
         streams.check_versions(conn, stream.preparation)
         if done := runner.detect(crew, stream):
-            say(f'Windows detected in "{stream.name}": {done:,}.')
+            log.info(f'Windows detected in "{stream.name}": {done:,}.')

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from burstmap.bert.checkpoint import MINILM, Checkpoint, download
-from burstmap.bert.compiled import compiled
-from burstmap.bert.encoder import Floats, encode_all, open_encoder
+from burstmap.models.bert.checkpoint import MINILM, Checkpoint, download
+from burstmap.models.bert.compiled import compiled
+from burstmap.models.bert.encoder import Floats, encode_all
+from burstmap.models.bert.runtime import open_encoder
 
 DIMENSIONS = 384
 CHECKPOINT = Checkpoint(MINILM, f"minilm-{MINILM.revision}")

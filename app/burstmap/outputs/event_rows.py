@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from burstmap.database.session import Connection
-from burstmap.outputs import formats, listing
+from burstmap.outputs import listing, writers
 from burstmap.outputs.results import Result, queried
 from burstmap.outputs.selection import SELECTED, Selection, why_empty
-from burstmap.progress import say
+from burstmap.progress import log
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def selected_events(conn: Connection, selection: Selection) -> Iterator[Result]:
     with queried(conn, query, selection.parameters()) as result:
         rows = iter(result.rows)
         if not (first := list(islice(rows, 1))):
-            say(why_empty(conn, selection))
+            log.info(why_empty(conn, selection))
         yield replace(result, rows=chain(first, rows))
 
 
@@ -28,4 +28,4 @@ def print_events(conn: Connection, selection: Selection, output_format: str) -> 
         listing.print_table(conn, selection)
     else:
         with selected_events(conn, selection) as result:
-            formats.print_result(result, output_format)
+            writers.print_result(result, output_format)

@@ -11,8 +11,8 @@ from typing import Any
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
-from burstmap.outputs import formats
-from burstmap.outputs.events import selected_events
+from burstmap.outputs import writers
+from burstmap.outputs.event_rows import selected_events
 from burstmap.outputs.results import Column, Result, Row
 from burstmap.outputs.selection import Selection
 
@@ -52,7 +52,7 @@ def export(conn: Connection, selection: Selection, target: Path, file_format: st
             # Without the byte order mark, Excel garbles every accent.
             encoding = "utf-8-sig" if file_format == "csv" else "utf-8"
             with draft.open("w", encoding=encoding, newline="") as file:
-                file.writelines(formats.WRITERS[file_format](result))
+                file.writelines(writers.WRITERS[file_format](result))
     return written
 
 
@@ -98,5 +98,5 @@ def _arrow_array(column: Column, values: list[Any]) -> Any:
     if column.type in _ARROW_TYPES:
         return pyarrow.array(values, pyarrow.type_for_alias(_ARROW_TYPES[column.type]))
     return pyarrow.array(
-        [None if value is None else formats.as_text(value) for value in values], pyarrow.string()
+        [None if value is None else writers.as_text(value) for value in values], pyarrow.string()
     )

@@ -13,7 +13,7 @@ from burstmap.database.session import Connection
 from burstmap.outputs import terminal
 from burstmap.outputs.selection import SELECTED, Filters, Selection, select, why_empty
 from burstmap.outputs.terminal import BOLD, CYAN, DIM, one_line, padded, shortened, styled
-from burstmap.progress import say
+from burstmap.progress import log
 
 TOP = 5
 LATEST_WINDOWS = 7  # about a screenful
@@ -54,7 +54,9 @@ def print_top_events(conn: Connection, stream_name: str, method: str) -> None:
         options = [] if stream_name == Filters.stream else ["--stream", stream_name]
         options += [] if method == Filters.method else ["--method", method]
         command = shlex.join(["burstmap", "events", *options])
-        say(f"\nThese are the latest {len(shown)} of {len(windows):,} windows. `{command}` lists them all.")
+        log.info(
+            f"\nThese are the latest {len(shown)} of {len(windows):,} windows. `{command}` lists them all."
+        )
 
 
 def print_table(conn: Connection, selection: Selection) -> None:
@@ -69,7 +71,7 @@ def _print(conn: Connection, selection: Selection, events: list[Listed]) -> None
     if events:
         terminal.write_lines(lines(events, selection.time_zone, terminal.width()))
     else:
-        say(why_empty(conn, selection))
+        log.info(why_empty(conn, selection))
 
 
 def window_labels(starts: Sequence[datetime], zone: str) -> list[str]:

@@ -3,12 +3,12 @@
 from psycopg.rows import class_row
 
 from burstmap.database.session import Connection
-from burstmap.embedding import Embedder
 from burstmap.errors import BurstmapError
-from burstmap.outputs import formats, listing, terminal
+from burstmap.models.embedding import Embedder
+from burstmap.outputs import listing, terminal, writers
 from burstmap.outputs.results import queried
 from burstmap.outputs.selection import SELECTED, Selection, why_empty
-from burstmap.progress import say
+from burstmap.progress import log
 
 # Every event that passes the filters is compared. The HNSW index gives only a few dozen candidates,
 # and the filters might leave none of them.
@@ -30,10 +30,10 @@ def print_closest(conn: Connection, selection: Selection, text: str, limit: int,
     if conn.execute(f"SELECT FROM {SELECTED} LIMIT 1", parameters).rowcount:
         parameters["meaning"] = str(Embedder().embed([text])[0].tolist())
     else:
-        say(why_empty(conn, selection))
+        log.info(why_empty(conn, selection))
 
     if output_format != "table":
         with queried(conn, _CLOSEST, parameters) as result:
-            formats.print_result(result, output_format)
+            writers.print_result(result, output_format)
     elif found := conn.cursor(row_factory=class_row(listing.Listed)).execute(_LISTED, parameters).fetchall():
         terminal.write_lines(listing.lines(found, selection.time_zone, terminal.width()))

@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
+from burstmap.database.spans import parse_instant
+from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
 from burstmap.outputs import geography
-from burstmap.progress import say
-from burstmap.spans import parse_instant
-from burstmap.vocabulary import Method
+from burstmap.progress import log
 
 DEFAULT_KM = 50.0
 
@@ -126,4 +126,4 @@ def _announce(conn: Connection, name: str, place_id: int) -> None:
     """Where several places bear a name, say which one it is taken for."""
     query = "SELECT place_label(%s) FROM burstmap.search_places(%s) WHERE rank = 2"
     if (label := scalar(conn, query, place_id, name)) and label.casefold() != name.strip().casefold():
-        say(f'Taking "{name}" as {label}.')
+        log.info(f'Taking "{name}" as {label}.')

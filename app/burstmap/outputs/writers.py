@@ -11,7 +11,7 @@ import orjson
 from burstmap.outputs import terminal
 from burstmap.outputs.results import Column, Result, Row, Shape
 from burstmap.outputs.terminal import BOLD, DIM, one_line, padded, styled
-from burstmap.progress import printable, say
+from burstmap.progress import log, printable
 
 _MEASURED_ROWS = 1_000
 _WIDEST_PADDING = 200  # one long text must not pad every other row
@@ -27,7 +27,7 @@ def print_result(result: Result, name: str) -> None:
     """Write to standard output in the format of this name."""
     width = terminal.width()
     if not result.columns:
-        say(result.status or "Nothing to run.")
+        log.info(result.status or "Nothing to run.")
     elif name == "table":
         terminal.write_lines(as_table(result, width))
     else:
@@ -55,7 +55,7 @@ def as_geojson(result: Result) -> Iterator[str]:
     names = _distinct(column.name for column in result.columns)
     spatial = next((name for name, c in zip(names, result.columns, strict=True) if c.is_spatial), None)
     if spatial is None:
-        say("The result has no geometry column, so its features have no geometry.")
+        log.info("The result has no geometry column, so its features have no geometry.")
 
     def feature(row: Row) -> dict[str, Any]:
         properties = dict(zip(names, map(_json_value, row), strict=True))

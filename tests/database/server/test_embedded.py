@@ -13,9 +13,9 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from burstmap.database.server.configuration import Address
+from burstmap.database.server.embedded import Server
 from burstmap.errors import BurstmapError
-from burstmap.server.embedded import Server
-from burstmap.server.settings import Address
 
 START = "from burstmap.database.connection import database_url; print(database_url())"
 

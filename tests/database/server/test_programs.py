@@ -2,8 +2,8 @@
 
 import pytest
 
+from burstmap.database.server import programs
 from burstmap.errors import BurstmapError
-from burstmap.server import programs
 
 
 def test_a_failed_installation_says_why_and_is_not_taken_for_complete(tmp_path, monkeypatch):

@@ -6,9 +6,9 @@ from itertools import permutations
 
 import pytest
 
-from burstmap import streams
-from burstmap.loading.batches import store_batch
-from burstmap.post import Post, Records
+from burstmap.database import streams
+from burstmap.ingest.loading.batches import store_batch
+from burstmap.ingest.post import Post, Records
 from tests import invented
 from tests.invented import post, write
 from tests.reading import column, results

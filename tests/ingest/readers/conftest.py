@@ -3,8 +3,8 @@ import pickle
 
 import pytest
 
-from burstmap.post import Records
-from burstmap.readers import ReadOptions, read
+from burstmap.ingest.post import Records
+from burstmap.ingest.readers import ReadOptions, read
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 import pytest
 
-from burstmap.readers import ReadOptions, read_arriving
+from burstmap.ingest.readers import ReadOptions, read_arriving
 
 
 @pytest.mark.parametrize(

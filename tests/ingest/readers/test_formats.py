@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
-from burstmap.post import Deletion, Post
-from burstmap.readers import NoPostsError
+from burstmap.ingest.post import Deletion, Post
+from burstmap.ingest.readers import NoPostsError
 
 ID = 1231600000000004321
 WHEN = datetime(2020, 2, 23, 15, 4, 5, tzinfo=UTC)

@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
-from burstmap.readers import NoPostsError, ReadOptions, limits, list_files, read
-from burstmap.readers.inputs import zstd
+from burstmap.ingest.readers import NoPostsError, ReadOptions, limits, list_files, read
+from burstmap.ingest.readers.inputs import zstd
 
 TEXTS = [hashlib.sha1(bytes(number)).hexdigest() for number in range(300)]
 LINES = "".join(

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.readers import ReadOptions, inputs, limits
-from burstmap.readers.collector import Collector
-from burstmap.readers.formats import read_value
-from burstmap.readers.layouts.json_records import read_json
+from burstmap.ingest.readers import ReadOptions, inputs, limits
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.formats import read_value
+from burstmap.ingest.readers.layouts.json_records import read_json
 
 
 def plain(number, **fields):

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
-from burstmap.post import Post
-from burstmap.readers import NoPostsError, ReadOptions, limits
+from burstmap.ingest.post import Post
+from burstmap.ingest.readers import NoPostsError, ReadOptions, limits
 
 WHEN = datetime(2024, 2, 13, 10, 30, tzinfo=UTC)
 HEADER = ["id", "created_at", "text", "author"]

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
-from burstmap.readers import limits
-from burstmap.readers.options import RecordError
-from burstmap.readers.times import Clock
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.read_options import RecordError
+from burstmap.ingest.readers.times import Clock
 
 MOMENT = datetime(2015, 11, 13, 21, 20, tzinfo=UTC)
 SPELLINGS = [

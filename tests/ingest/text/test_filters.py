@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.post import Post
-from burstmap.text.filters import exclusion
-from burstmap.vocabulary import FILTERS
+from burstmap.database.vocabulary import FILTERS
+from burstmap.ingest.post import Post
+from burstmap.ingest.text.filters import exclusion
 from tests.invented import FIRST_DAY
 
 SPANISH = "Las fuertes lluvias de esta semana han provocado inundaciones en varias ciudades del país"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from burstmap.text.terms import Tokenizer
+from burstmap.ingest.text.terms import Tokenizer
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 import torch
 import transformers
 
-from burstmap.bert.checkpoint import MINILM, download
-from burstmap.roles.classifier import Classifier
+from burstmap.models.bert.checkpoint import MINILM, download
+from burstmap.models.roles.classifier import Classifier
 
 TOWNS = ["Paris", "Lima", "Oslo", "Cairo", "Delhi", "Tokyo", "Dublin", "Rome", "Miami", "Seoul"]
 FRAMES = {

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.bert.checkpoint import MINILM, Checkpoint
-from burstmap.bert.encoder import has_gpu
-from burstmap.bert.torch_encoder import TorchEncoder
 from burstmap.errors import BurstmapError
-from burstmap.roles import model
-from burstmap.roles.classifier import Classifier, model_version
-from burstmap.roles.exits import Judging
+from burstmap.models.bert.checkpoint import MINILM, Checkpoint
+from burstmap.models.bert.encoder import has_gpu
+from burstmap.models.bert.torch_encoder import TorchEncoder
+from burstmap.models.roles import model
+from burstmap.models.roles.classifier import Classifier, model_version
+from burstmap.models.roles.exits import Judging
 
 
 def marked(line):
@@ -93,7 +93,7 @@ def test_speed_skips_layers_and_a_repeated_window_runs_once(monkeypatch):
 
 @pytest.mark.parametrize("like_gpu", [False, True])
 def test_torch_agrees_with_the_default_runtime(like_gpu, monkeypatch):
-    monkeypatch.setattr("burstmap.bert.torch_encoder.GPU_BATCH_TOKENS", 48)
+    monkeypatch.setattr("burstmap.models.bert.torch_encoder.GPU_BATCH_TOKENS", 48)
     classifier = Classifier(speed=0, threads=1)
     expected = [v[1:] for verdicts in classifier.classify(TEXTS) for v in verdicts]
     classifier._encoder = TorchEncoder(Checkpoint(MINILM, "", model.SHIPPED / model.WEIGHTS), like_gpu)

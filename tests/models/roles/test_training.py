@@ -5,10 +5,10 @@ import math
 import pytest
 import torch
 
-from burstmap.roles.classifier import Classifier, Verdict
-from burstmap.roles.evaluation import score
-from burstmap.roles.examples import Label, read_examples
-from burstmap.roles.training import Options, Trainer, label_loss
+from burstmap.models.roles.classifier import Classifier, Verdict
+from burstmap.models.roles.examples import Label, read_examples
+from burstmap.models.roles.scoring import score
+from burstmap.models.roles.training import Options, Trainer, label_loss
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from burstmap.roles.model import SHIPPED, TOKENIZER, WindowStyle
-from burstmap.roles.windows import CASES, MAX_TOKENS, mask, tidy, windows
+from burstmap.models.roles.contexts import CASES, MAX_TOKENS, mask, tidy, windows
+from burstmap.models.roles.model import SHIPPED, TOKENIZER, WindowStyle
 
 tokenizer = Tokenizer.from_file(str(SHIPPED / TOKENIZER))
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from burstmap.database.layer_styles import styles
 from burstmap.database.queries import scalar
-from burstmap.outputs.qgis import styles
 
 STYLES_OF = """
     SELECT stylename, useasdefault, styleqml::text FROM public.layer_styles

@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.speed.inputs import Inputs
-from tests.benchmarks.speed.parts import PARTS, Bench
+from tools.benchmarks.speed.inputs import Inputs
+from tools.benchmarks.speed.parts import PARTS, Bench
 
 
 def main():
-    parser = argparse.ArgumentParser("python -m tests.benchmarks.speed", description=__doc__)
+    parser = argparse.ArgumentParser("python -m tools.benchmarks.speed", description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("BURSTMAP_DATA"))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--methods", nargs="+", choices=["paper", "stories"], default=["paper", "stories"])

@@ -6,7 +6,7 @@ import threading
 import time
 from typing import NamedTuple
 
-from burstmap import demo
+from burstmap.api import demo
 
 SAMPLE_SECONDS = 0.5
 

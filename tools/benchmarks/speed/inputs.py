@@ -8,7 +8,7 @@ from itertools import islice
 
 import orjson
 
-from tests.benchmarks.speed.wording import Wordings
+from tools.benchmarks.speed.wording import Wordings
 
 TIMES = 10
 POSTS_A_DAY = 250_000

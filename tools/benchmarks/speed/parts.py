@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from tests.benchmarks.setting import database
-from tests.benchmarks.speed import queries
-from tests.benchmarks.speed.commands import Cost, run, settle, stored_bytes, warm_up
-from tests.benchmarks.speed.floor import floor_seconds
-from tests.benchmarks.speed.inputs import Inputs, uncompressed_bytes
+from tools.benchmarks.setting import database
+from tools.benchmarks.speed import queries
+from tools.benchmarks.speed.commands import Cost, run, settle, stored_bytes, warm_up
+from tools.benchmarks.speed.floor import floor_seconds
+from tools.benchmarks.speed.inputs import Inputs, uncompressed_bytes
 
 FLOORS = {"paper": 8, "stories": 23}
 NEW_DAYS = 5
@@ -149,7 +149,7 @@ def map_queries(bench):
 
 
 def locate(bench):
-    from tests.benchmarks import locate_speed  # it imports transformers, which takes seconds
+    from tools.benchmarks import locate_speed  # it imports transformers, which takes seconds
 
     path = bench.inputs.data / "toponyms/geocorpora.jsonl.gz"
     (ours, _), (theirs, _) = locate_speed.ours(path), locate_speed.theirs(path)

@@ -12,7 +12,7 @@ from collections import Counter
 from itertools import chain
 
 from burstmap.gazetteer.finder import Finder
-from burstmap.text.terms import STOP_WORDS
+from burstmap.ingest.text.terms import STOP_WORDS
 
 BAND = 50  # words swap within a band of this many ranks
 RARE = 3

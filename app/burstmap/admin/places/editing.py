@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from burstmap.admin.places.place_files import LONGEST_NAME, read_places
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer.index import shipped_lines
-from burstmap.gazetteer.place_files import LONGEST_NAME, read_places
 from burstmap.gazetteer.spelling import key_of
 
 MOST_NAMES = 1_000_000  # every process that finds places holds the imported names in memory

@@ -14,9 +14,9 @@ import orjson
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer.index import FIRST_DERIVED_ID
 from burstmap.gazetteer.spelling import key_of
-from burstmap.post import Reject
-from burstmap.readers import inputs, limits, values
-from burstmap.readers.layouts.lines import cut_lines
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import inputs, limits, values
+from burstmap.ingest.readers.layouts.lines import cut_lines
 
 LARGEST_GEOJSON = 256 * 2**20
 LONGEST_NAME = 200

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from burstmap import pipeline
+from burstmap.api import pipeline
+from burstmap.api.demo import POSTS, STREAM
 from burstmap.database.connection import connect
-from burstmap.demo import POSTS, STREAM
+from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
 from burstmap.outputs.listing import print_top_events
 from burstmap.outputs.qgis.project import write_project
 from burstmap.outputs.selection import Filters
 from burstmap.outputs.webmap.page import write_map
-from burstmap.vocabulary import Method
 
 
 def run(folder: Path, method: Method) -> tuple[Path, Path]:

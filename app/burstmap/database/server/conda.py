@@ -1,4 +1,7 @@
-"""Install conda-forge packages without conda: `python -m burstmap.server.conda FOLDER PACKAGE...`."""
+"""Install conda-forge packages without conda.
+
+Run it as `python -m burstmap.database.server.conda FOLDER PACKAGE...`.
+"""
 
 import asyncio
 import os

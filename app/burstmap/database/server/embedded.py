@@ -17,13 +17,13 @@ from urllib.parse import quote
 import platformdirs
 from psycopg import pq
 
-from burstmap import machine
+from burstmap.database import machine
+from burstmap.database.server import account, configuration
+from burstmap.database.server.configuration import DATABASE, DEFAULT_PORT, OWNER, Address
+from burstmap.database.server.locks import is_locked, locked
+from burstmap.database.server.programs import MAJOR, program
 from burstmap.errors import BurstmapError
-from burstmap.progress import progress, say
-from burstmap.server import account, settings
-from burstmap.server.locks import is_locked, locked
-from burstmap.server.programs import MAJOR, program
-from burstmap.server.settings import DATABASE, DEFAULT_PORT, OWNER, Address
+from burstmap.progress import log, progress
 
 _LONGEST_SOCKET_FOLDER = 88  # macOS allows 103 bytes, of which the socket's own name takes 15.
 _PATIENCE = 600  # Seconds. Recovery after a crash can take minutes.
@@ -151,7 +151,7 @@ class Server:
         """Make the data folder under another name, so that one with the right name is always whole."""
         initdb = [program("initdb"), f"--username={OWNER}", "--auth=reject", "--encoding=UTF8", "--no-sync"]
         locale = ["--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        say(f"Creating a database in {self.home}.")
+        log.info(f"Creating a database in {self.home}.")
         for abandoned in self.home.glob(".postgres-draft-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         draft = Path(tempfile.mkdtemp(dir=self.home, prefix=".postgres-draft-"))
@@ -160,7 +160,7 @@ class Server:
             _set_up(draft, [*initdb, *locale])
             single_user = [program("postgres"), "--single", "-F", "-c", "exit_on_error=on"]
             _set_up(draft, [*single_user, "postgres"], f"CREATE DATABASE {DATABASE}\n")
-            _set_up(draft, [*single_user, DATABASE], settings.RESTRICTIONS)
+            _set_up(draft, [*single_user, DATABASE], configuration.RESTRICTIONS)
             _set_up(draft, [program("initdb"), "--sync-only"])
         account.hand_over(draft)
         draft.rename(self.data)
@@ -175,8 +175,8 @@ class Server:
         postgres, address = program("postgres"), self.address()
         if self.data.stat().st_uid == 0:
             account.hand_over(self.data)
-        configuration = settings.configuration(machine.memory_mb(), machine.cores(), address)
-        for name, text in ("postgresql.conf", configuration), ("pg_hba.conf", settings.ACCESS_RULES):
+        settings = configuration.configuration(machine.memory_mb(), machine.cores(), address)
+        for name, text in ("postgresql.conf", settings), ("pg_hba.conf", configuration.ACCESS_RULES):
             _write(self.data / name, text)
         self.data.chmod(0o700)
         with locked(self._life) as life, open(self.log, "w", opener=_private) as log:

@@ -7,11 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from burstmap.database.server.account import is_root
+from burstmap.database.server.locks import locked
 from burstmap.errors import BurstmapError
 from burstmap.files import cache_folder
-from burstmap.progress import progress, say
-from burstmap.server.account import is_root
-from burstmap.server.locks import locked
+from burstmap.progress import log, progress
 
 # A data folder opens only under the major version that made it.
 MAJOR = 18
@@ -55,12 +55,12 @@ def _make_folder(folder: Path) -> None:
 
 
 def _install(prefix: Path) -> None:
-    say(f"Installing PostgreSQL {MAJOR} with PostGIS and pgvector in {prefix} (once; about 100 MB).")
+    log.info(f"Installing PostgreSQL {MAJOR} with PostGIS and pgvector in {prefix} (once; about 100 MB).")
     # An installation cannot be moved, so it is made in place, over whatever an interrupted one left.
     # The lock passes to the installer, which may outlive this process.
     with locked(prefix.with_suffix(".installing")) as lock, progress("Installing PostgreSQL"):
         shutil.rmtree(prefix, ignore_errors=True)
-        command = [sys.executable, "-P", "-m", "burstmap.server.conda", str(prefix), *PACKAGES]
+        command = [sys.executable, "-P", "-m", "burstmap.database.server.conda", str(prefix), *PACKAGES]
         done = subprocess.run(command, capture_output=True, text=True, umask=0o022, pass_fds=[lock])
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or "the installer was interrupted"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from burstmap.detection.stories.candidates import Candidate
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.style import marks
-from burstmap.text.terms import Tokenizer, words
+from burstmap.ingest.text.terms import Tokenizer, words
 
 READ_FOR_WORDS = 30
 FULL_REPORT = 12  # terms; a longer post is no better a synopsis

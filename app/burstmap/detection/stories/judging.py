@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from burstmap import streams
+from burstmap.database import streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
-from burstmap.detection import settings
+from burstmap.database.streams import Detector, Stream
+from burstmap.database.vocabulary import Method
+from burstmap.detection import detectors
 from burstmap.detection.event import Report
 from burstmap.detection.stories.corpus import GEOTAG, Mention
 from burstmap.detection.stories.placing import Judgement
+from burstmap.models.roles.classifier import Classifier
 from burstmap.progress import progress
-from burstmap.roles.classifier import Classifier
-from burstmap.streams import Detector, Stream
-from burstmap.vocabulary import Method
 
 # People are often, not always, where what they post about is.
 GEOTAG_JUDGEMENT = Judgement("main", 0.6)
@@ -78,7 +78,7 @@ def window_posts(conn: Connection, stream: Stream, window: int) -> list[Report]:
 def classify_stream(conn: Connection, stream: Stream) -> int:
     """Give every stored mention a role, by the stream's model. Returns how many had none."""
     if streams.detector(conn, stream.stream_id, Method.STORIES) is None:
-        settings.configure(conn, stream, Method.STORIES, settings.MethodChanges())
+        detectors.configure(conn, stream, Method.STORIES, detectors.MethodChanges())
     windows = scalar(
         conn, "SELECT ARRAY(SELECT number FROM time_window WHERE stream_id = %s)", stream.stream_id
     )
@@ -88,7 +88,7 @@ def classify_stream(conn: Connection, stream: Stream) -> int:
             with conn.transaction():
                 conn.execute("SELECT lock_stream(%s, shared => true)", (stream.stream_id,))
                 if detector := streams.detector(conn, stream.stream_id, Method.STORIES):
-                    settings.check_version(Method.STORIES, detector)
+                    detectors.check_version(Method.STORIES, detector)
                     roles = StoredRoles(conn, stream, window, detector, window_posts(conn, stream, window))
                     posts = roles.unjudged(list(roles.mentions))
                     for start in range(0, len(posts), POSTS_AT_A_TIME):

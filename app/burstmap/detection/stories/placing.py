@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from burstmap.database.vocabulary import Level
 from burstmap.detection.event import PlaceRole
 from burstmap.detection.stories.corpus import Corpus
-from burstmap.vocabulary import Level
 
 JUDGED_PLACES = 6
 SYNOPSIS_VOTE = 2.0

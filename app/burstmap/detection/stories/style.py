@@ -2,7 +2,7 @@
 
 import re
 
-from burstmap.text.terms import HANDLE, LINK
+from burstmap.ingest.text.terms import HANDLE, LINK
 
 # Grammar, and the words with which anyone speaks or reacts. No word here belongs to a topic.
 _WORDS = {

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from burstmap.detection.stories.corpus import Corpus
-from burstmap.text.terms import Tokenizer
+from burstmap.ingest.text.terms import Tokenizer
 
 TELLING = 5  # the surprise at which one shared term is enough to join two posts
 BURST_EMPHASIS = 0.7

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burstmap.database.connection import Connection
+from burstmap.database.streams import Detector, Stream
 from burstmap.detection.event import Event
 from burstmap.detection.stories.corpus import Corpus, Place, Terms
 from burstmap.detection.stories.judging import StoredRoles, window_posts
 from burstmap.detection.stories.method import detect
-from burstmap.embedding import DIMENSIONS, Embedder
-from burstmap.streams import Detector, Stream
+from burstmap.models.embedding import DIMENSIONS, Embedder
 
 
 @cache

@@ -7,10 +7,10 @@ from psycopg.types.json import Jsonb
 
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records, scalar
-from burstmap.loading.staging import stage
-from burstmap.loading.summary import Summary
-from burstmap.post import Post, Records
-from burstmap.streams import Stream
+from burstmap.database.streams import Stream
+from burstmap.ingest.loading.staging import stage
+from burstmap.ingest.loading.summary import Summary
+from burstmap.ingest.post import Post, Records
 
 POSTS_AT_A_TIME = 10_000
 

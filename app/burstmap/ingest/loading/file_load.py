@@ -5,14 +5,14 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from burstmap.crew import Crew
 from burstmap.database.connection import Connection
+from burstmap.database.crew import Crew
+from burstmap.database.streams import Stream
 from burstmap.errors import BurstmapError
-from burstmap.loading.batches import store_batch
-from burstmap.loading.summary import Summary
-from burstmap.progress import progress, say
-from burstmap.readers import Chunk, NoPostsError, ReadOptions, list_files, read
-from burstmap.streams import Stream
+from burstmap.ingest.loading.batches import store_batch
+from burstmap.ingest.loading.summary import Summary
+from burstmap.ingest.readers import Chunk, NoPostsError, ReadOptions, list_files, read
+from burstmap.progress import log, progress
 
 LARGE_BYTES = 1_000_000
 
@@ -49,7 +49,7 @@ class Load:
                 yield from read(file, options)
             except BurstmapError as error:
                 if isinstance(error, NoPostsError) and file.resolve() not in named:
-                    say(f"Passed over: {error}")
+                    log.info(f"Passed over: {error}")
                 else:
                     self.summary.failures.append(str(error))
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
+from burstmap.database import places
 from burstmap.database.connection import Connection
-from burstmap.gazetteer import store
+from burstmap.database.streams import Preparation, check_versions
 from burstmap.gazetteer.finder import Finder
-from burstmap.post import Post
-from burstmap.streams import Preparation, check_versions
-from burstmap.text.filters import exclusion
-from burstmap.text.terms import Tokenizer
+from burstmap.ingest.post import Post
+from burstmap.ingest.text.filters import exclusion
+from burstmap.ingest.text.terms import Tokenizer
 
 _POST_TYPES = ["text", "text", "timestamptz", "text", "text", "text", "text", "bool", "float8", "float8"]
 _MENTION_TYPES = ["int4", "int4", "int4", "int4", "bool", "text", "bool", "float4"]
@@ -19,7 +19,7 @@ _last_used: dict[Preparation, tuple[Tokenizer, Finder]] = {}
 
 def _tools(conn: Connection, preparation: Preparation) -> tuple[Tokenizer, Finder]:
     if preparation not in _last_used:
-        finder = store.finder(conn, preparation.focus)
+        finder = places.finder(conn, preparation.focus)
         check_versions(conn, preparation)
         _last_used.clear()
         _last_used[preparation] = Tokenizer(preparation.stopwords), finder

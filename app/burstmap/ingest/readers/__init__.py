@@ -4,10 +4,10 @@
 says what each record means.
 """
 
-from burstmap.readers.arriving import read_arriving
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.inputs import list_files
-from burstmap.readers.options import NoPostsError, ReadOptions
-from burstmap.readers.reading import read
+from burstmap.ingest.readers.arriving import read_arriving
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.inputs import list_files
+from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
+from burstmap.ingest.readers.reading import read
 
 __all__ = ["Chunk", "NoPostsError", "ReadOptions", "list_files", "read", "read_arriving"]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from burstmap.post import Records, Reject
-from burstmap.readers.inputs import as_utf8
-from burstmap.readers.layouts import delimited, json_lines
-from burstmap.readers.layouts.lines import Lines, cut_arriving_lines
-from burstmap.readers.options import NoPostsError, ReadOptions
+from burstmap.ingest.post import Records, Reject
+from burstmap.ingest.readers.inputs import as_utf8
+from burstmap.ingest.readers.layouts import delimited, json_lines
+from burstmap.ingest.readers.layouts.lines import Lines, cut_arriving_lines
+from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
 
 
 def read_arriving(name: str, blocks: Iterator[bytes], options: ReadOptions) -> Iterator[Records]:

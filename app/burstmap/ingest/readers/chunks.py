@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from burstmap.post import Records, Reject
-from burstmap.readers.collector import Collector
-from burstmap.readers.options import ReadOptions
+from burstmap.ingest.post import Records, Reject
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.read_options import ReadOptions
 
 
 @dataclass

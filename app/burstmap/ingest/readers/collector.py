@@ -8,10 +8,10 @@ from typing import Any
 
 import orjson
 
-from burstmap.post import Deletion, Post, Records, Reject
-from burstmap.readers import limits, values
-from burstmap.readers.options import ReadOptions, RecordError
-from burstmap.readers.times import Clock
+from burstmap.ingest.post import Deletion, Post, Records, Reject
+from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers.read_options import ReadOptions, RecordError
+from burstmap.ingest.readers.times import Clock
 
 Record = dict[str, Any]
 

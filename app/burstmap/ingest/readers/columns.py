@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.values import dig
 
 # The likeliest name comes first.
 _NAMES = {

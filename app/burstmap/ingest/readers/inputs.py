@@ -21,7 +21,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from burstmap.errors import BurstmapError
-from burstmap.readers import limits
+from burstmap.ingest.readers import limits
 
 if sys.version_info >= (3, 14):
     from compression import zstd

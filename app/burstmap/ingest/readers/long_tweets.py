@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 
 import orjson
 
-from burstmap.post import Post
-from burstmap.readers import limits, values
-from burstmap.readers.chunks import Chunk, Rejected
-from burstmap.readers.collector import Collector, reject
-from burstmap.readers.inputs import Input
+from burstmap.ingest.post import Post
+from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers.chunks import Chunk, Rejected
+from burstmap.ingest.readers.collector import Collector, reject
+from burstmap.ingest.readers.inputs import Input
 
 NOTES = "note-tweet.js"
 _TWEETS = re.compile(r"(community-)?tweets?(-part\d+)?\.js")

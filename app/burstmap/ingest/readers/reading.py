@@ -8,13 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
-from burstmap.readers.chunks import Chunk, Rejected
-from burstmap.readers.collector import Collector, reject
-from burstmap.readers.inputs import STDIN, Input, beside_path, open_path, rewound, unpack
-from burstmap.readers.layouts import cut
-from burstmap.readers.long_tweets import completed
-from burstmap.readers.options import DateOrder, NoPostsError, ReadOptions
+from burstmap.ingest.readers.chunks import Chunk, Rejected
+from burstmap.ingest.readers.collector import Collector, reject
+from burstmap.ingest.readers.inputs import STDIN, Input, beside_path, open_path, rewound, unpack
+from burstmap.ingest.readers.layouts import cut
+from burstmap.ingest.readers.long_tweets import completed
+from burstmap.ingest.readers.read_options import DateOrder, NoPostsError, ReadOptions
+from burstmap.progress import log
 
 _SAMPLE_RECORDS = 200
 _CHUNKS_TO_TRY = 8
@@ -56,7 +56,7 @@ def _read_all(outer: Input, options: ReadOptions) -> Iterator[Chunk]:
         if not isinstance(failure, NoPostsError):
             yield Rejected(name, options, [reject(0, str(failure))])
         elif _looks_like_data(name):
-            say(f"Passed over {name}: {failure}.")
+            log.info(f"Passed over {name}: {failure}.")
 
 
 def _read_one(file: Input, options: ReadOptions) -> Iterator[Chunk]:

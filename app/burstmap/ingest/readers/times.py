@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from burstmap.readers import limits
-from burstmap.readers.options import DateOrder, RecordError
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.read_options import DateOrder, RecordError
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _TWITTER = re.compile(rf"\w{{3}} ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})")

@@ -8,8 +8,8 @@ from decimal import Decimal
 from html.entities import html5
 from typing import Any
 
-from burstmap.readers import limits
-from burstmap.readers.options import RecordError
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.read_options import RecordError
 
 Point = tuple[float, float]  # longitude, latitude
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 import pycld2
 
-from burstmap.post import Post
-from burstmap.text.terms import HANDLE, LINK
+from burstmap.ingest.post import Post
+from burstmap.ingest.text.terms import HANDLE, LINK
 
 MOST_LINKS = 2
 MOST_HANDLES = 2

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from burstmap.errors import BurstmapError
-from burstmap.progress import say
+from burstmap.progress import log
 
 
 class Base(NamedTuple):
@@ -41,7 +41,7 @@ def _from_hub(base: Base) -> Path:
         cached = [try_to_load_from_cache(base.name, name, revision=base.revision) for name in _NEEDED]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
-        say(f"Downloading the model {base.name}.")
+        log.info(f"Downloading the model {base.name}.")
         # The weights come last, so that their presence shows a whole download.
         snapshot_download(base.name, revision=base.revision, allow_patterns=_TOKENIZER)
         return Path(snapshot_download(base.name, revision=base.revision, allow_patterns=_NEEDED))

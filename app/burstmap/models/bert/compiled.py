@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from burstmap.bert.checkpoint import Checkpoint, download
 from burstmap.errors import BurstmapError
 from burstmap.files import cache_folder, replacing
+from burstmap.models.bert.checkpoint import Checkpoint, download
 
 LAYOUT = 2  # raise it when the files or the graphs change
 
@@ -46,7 +46,7 @@ def _is_plain_bert(source: Path) -> bool:
 def _compile(source: Path, tuned: Path | None, folder: Path) -> None:
     from safetensors.numpy import load_file
 
-    from burstmap.bert.graph import layer_graph
+    from burstmap.models.bert.graph import layer_graph
 
     config = json.loads((source / "config.json").read_bytes())
     tensors = load_file(source / "model.safetensors") | (load_file(tuned) if tuned else {})

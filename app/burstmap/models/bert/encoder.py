@@ -1,6 +1,5 @@
-"""What a runtime offers, the choice between the two, and batches that need no padding."""
+"""What a runtime offers, and batches that need no padding."""
 
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +7,6 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-
-from burstmap import machine
-from burstmap.bert.checkpoint import Checkpoint
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
@@ -36,28 +32,6 @@ class Encoder(Protocol):
     def batch_size(self, length: int) -> int: ...
 
     def encode(self, batches: Sequence[Batch]) -> None: ...
-
-
-def open_encoder(checkpoint: Checkpoint, threads: int | None) -> Encoder:
-    """ONNX Runtime for a plain BERT on a CPU; torch on a GPU, and for other architectures."""
-    from burstmap.bert.compiled import compiled
-
-    if not has_gpu() and (folder := compiled(checkpoint)):
-        from burstmap.bert.onnx_encoder import OnnxEncoder
-
-        return OnnxEncoder(folder, threads or machine.cores())
-    from burstmap.bert.torch_encoder import TorchEncoder
-
-    return TorchEncoder(checkpoint)
-
-
-def has_gpu() -> bool:
-    # Importing torch takes seconds, so ask it only where NVIDIA's driver is installed.
-    if not shutil.which("nvidia-smi"):
-        return False
-    import torch
-
-    return torch.cuda.is_available()
 
 
 def encode_all(

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from burstmap.bert.encoder import Batch, Floats
+from burstmap.models.bert.encoder import Batch, Floats
 
 BATCH_TOKENS = 256  # a larger batch falls out of the processor's cache
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import torch
 from safetensors.torch import load_file
 
-from burstmap.bert.checkpoint import Checkpoint, download
-from burstmap.bert.encoder import Batch
-from burstmap.bert.pretrained import best_device, load_bert
+from burstmap.models.bert.checkpoint import Checkpoint, download
+from burstmap.models.bert.encoder import Batch
+from burstmap.models.bert.pretrained import best_device, load_bert
 
 GPU_BATCH_TOKENS = 2048
 

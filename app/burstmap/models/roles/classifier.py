@@ -6,13 +6,14 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from burstmap.bert.checkpoint import Base, Checkpoint
-from burstmap.bert.encoder import encode_all, open_encoder
 from burstmap.errors import BurstmapError
-from burstmap.roles import model
-from burstmap.roles.exits import Exits, Judging, Verdict, Verdicts
-from burstmap.roles.model import DEFAULT_SPEED, model_version
-from burstmap.roles.windows import Span, windows
+from burstmap.models.bert.checkpoint import Base, Checkpoint
+from burstmap.models.bert.encoder import encode_all
+from burstmap.models.bert.runtime import open_encoder
+from burstmap.models.roles import model
+from burstmap.models.roles.contexts import Span, windows
+from burstmap.models.roles.exits import Exits, Judging, Verdict, Verdicts
+from burstmap.models.roles.model import DEFAULT_SPEED, model_version
 
 __all__ = ["DEFAULT_SPEED", "Classifier", "Verdict", "model_version"]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from burstmap.roles.model import WindowStyle
+from burstmap.models.roles.model import WindowStyle
 
 Span = tuple[int, int]
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from burstmap.bert.encoder import Floats
 from burstmap.errors import BurstmapError
-from burstmap.roles.examples import ROLES, Role
-from burstmap.roles.windows import Span, Window
+from burstmap.models.bert.encoder import Floats
+from burstmap.models.roles.contexts import Span, Window
+from burstmap.models.roles.examples import ROLES, Role
 
 
 class Verdict(NamedTuple):

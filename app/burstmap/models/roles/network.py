@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from burstmap.roles.examples import ROLES
-from burstmap.roles.windows import FEATURES, Window
+from burstmap.models.roles.contexts import FEATURES, Window
+from burstmap.models.roles.examples import ROLES
 
 HEAD_WIDTH = 64
 

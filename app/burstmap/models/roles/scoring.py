@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from burstmap.models.roles.classifier import Classifier, Verdict
+from burstmap.models.roles.examples import PLACE, Example
 from burstmap.progress import progress
-from burstmap.roles.classifier import Classifier, Verdict
-from burstmap.roles.examples import PLACE, Example
 
 CHUNK = 500
 BINS = 10

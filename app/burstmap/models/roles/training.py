@@ -12,16 +12,16 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from burstmap.bert.checkpoint import MINILM, Base, download
-from burstmap.bert.pretrained import best_device, load_bert
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
+from burstmap.models.bert.checkpoint import MINILM, Base, download
+from burstmap.models.bert.pretrained import best_device, load_bert
+from burstmap.models.roles import model
+from burstmap.models.roles.contexts import Window, windows
+from burstmap.models.roles.examples import PLACE, ROLES, Example, Label
+from burstmap.models.roles.model import WindowStyle
+from burstmap.models.roles.network import Network
 from burstmap.progress import progress
-from burstmap.roles import model
-from burstmap.roles.examples import PLACE, ROLES, Example, Label
-from burstmap.roles.model import WindowStyle
-from burstmap.roles.network import Network
-from burstmap.roles.windows import Window, windows
 
 BATCH_TOKENS = 512
 STUDENT_WEIGHT = 0.5  # of all students together, beside the last layer's loss

@@ -7,15 +7,15 @@ from datetime import datetime, timedelta
 
 from psycopg.rows import class_row
 
+from burstmap.database.places import finder as stored_finder
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
-from burstmap.embedding import Embedder
 from burstmap.errors import BurstmapError
-from burstmap.evaluation.measures import Detected, Listed, Match, Place, match
-from burstmap.evaluation.truth import Item
-from burstmap.gazetteer import store
+from burstmap.models.embedding import Embedder
+from burstmap.outputs.evaluation.measures import Detected, Listed, Match, Place, match
+from burstmap.outputs.evaluation.truth import Item
 from burstmap.outputs.selection import SELECTED, Selection, why_empty
-from burstmap.progress import progress, say
+from burstmap.progress import log, progress
 
 _EVENTS = f"""
     SELECT e.event_id, e.window_start, e.window_end, coalesce(e.synopsis, '') AS synopsis, e.place_name,
@@ -50,7 +50,7 @@ def compare(
         span = f"{windows[0][0]:%Y-%m-%d} to {windows[-1][0]:%Y-%m-%d}"
         raise BurstmapError(f"None of the listed events falls in a window with posts, {span}.")
     if left_out := len(truth) - len(timely):
-        say(f"Listed events outside the windows that are judged, and left out: {left_out:,}.")
+        log.info(f"Listed events outside the windows that are judged, and left out: {left_out:,}.")
 
     spans = [(item.start, item.end) for item in truth if item.start and item.end]
     if len(spans) == len(truth):
@@ -98,7 +98,7 @@ class _Places:
 
 def _located(conn: Connection, truth: Sequence[Item]) -> list[Listed]:
     """An item's own places are the finest that it gives. Any place in its description is related to it."""
-    places, finder = _Places(conn), store.finder(conn)
+    places, finder = _Places(conn), stored_finder(conn)
     items = []
     for item in truth:
         own = places.named(item.line, item.countries, "country")
@@ -109,5 +109,5 @@ def _located(conn: Connection, truth: Sequence[Item]) -> list[Listed]:
         items.append(Listed(item.line, item.description, item.start, item.end, own, related))
     if places.unknown:
         some = ", ".join(f'"{name}" (line {line})' for name, line in list(places.unknown.items())[:5])
-        say(f"Listed places that were not found, and left out: {len(places.unknown):,}, such as {some}.")
+        log.info(f"Listed places that were not found, and left out: {len(places.unknown):,}, such as {some}.")
     return items

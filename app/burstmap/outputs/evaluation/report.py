@@ -6,15 +6,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from burstmap.database.session import Connection
-from burstmap.evaluation.comparison import Comparison, compare
-from burstmap.evaluation.measures import Measures, measure
-from burstmap.evaluation.truth import read_truth
+from burstmap.ingest.readers import ReadOptions
 from burstmap.outputs import terminal
-from burstmap.outputs.formats import print_result
+from burstmap.outputs.evaluation.comparison import Comparison, compare
+from burstmap.outputs.evaluation.measures import Measures, measure
+from burstmap.outputs.evaluation.truth import read_truth
 from burstmap.outputs.listing import window_labels
 from burstmap.outputs.results import Column, Result, Row
 from burstmap.outputs.selection import Selection
-from burstmap.readers import ReadOptions
+from burstmap.outputs.writers import print_result
 
 _DETAILS = "outcome window event_id line similarity place_type place_name synopsis description"
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from burstmap.errors import BurstmapError
-from burstmap.post import Reject
-from burstmap.readers import NoPostsError, ReadOptions, values
-from burstmap.readers.columns import Header
-from burstmap.readers.inputs import Input, open_path, rewound, unpack
-from burstmap.readers.layouts import cut, table
-from burstmap.readers.options import NOT_TEXT, RecordError
-from burstmap.readers.times import Clock
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import NoPostsError, ReadOptions, values
+from burstmap.ingest.readers.columns import Header
+from burstmap.ingest.readers.inputs import Input, open_path, rewound, unpack
+from burstmap.ingest.readers.layouts import cut, table
+from burstmap.ingest.readers.read_options import NOT_TEXT, RecordError
+from burstmap.ingest.readers.times import Clock
 
 MOST_ITEMS = 100_000
 

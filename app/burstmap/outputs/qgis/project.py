@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from psycopg import sql
 
+from burstmap.database.layer_styles import styles
 from burstmap.database.queries import records
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
-from burstmap.outputs.qgis import styles
 from burstmap.outputs.qgis.layers import LAYERS, data_source
 from burstmap.outputs.selection import Filters, select, why_empty
 
+_TEMPLATE = Path(__file__).parent / "templates/project.qgs"
 # All that the project is told of the connection. QGIS asks for a password, or finds it in ~/.pgpass.
 _ADDRESS = ("service", "host", "port", "dbname", "user", "sslmode", "sslrootcert", "sslcert", "sslkey")
 _EARTH_RADIUS = 6_378_137
@@ -60,7 +61,7 @@ def write_project(conn: Connection, stream: str, method: str, target: Path) -> N
     outline = Outline(**row)
     literals = {"stream": sql.quote(stream, conn), "method": sql.quote(str(method), conn)}
     address = _address(conn)
-    document = styles.templates.get_template("project.qgs").render(
+    document = styles.templates.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         stream=stream,
         outline=outline,
         canvas=opening_view(outline.west, outline.south, outline.east, outline.north),

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Protocol
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.columns import Header, Row
-from burstmap.readers.formats import (
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.columns import Header, Row
+from burstmap.ingest.readers.formats import (
     bluesky,
     hydrator,
     jetstream,
@@ -20,8 +20,8 @@ from burstmap.readers.formats import (
     twitter_v2,
     twitter_web,
 )
-from burstmap.readers.formats.plain import Plain
-from burstmap.readers.options import RecordError
+from burstmap.ingest.readers.formats.plain import Plain
+from burstmap.ingest.readers.read_options import RecordError
 
 
 class NestedFormat(Protocol):

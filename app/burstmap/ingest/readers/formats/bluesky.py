@@ -2,8 +2,8 @@
 
 import re
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.values import dig
 
 POST = "app.bsky.feed.post"
 _URI = re.compile(rf"at://([^/]+)/{re.escape(POST)}/([^/]+)")

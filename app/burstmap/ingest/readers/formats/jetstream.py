@@ -1,8 +1,8 @@
 """Events of Bluesky's Jetstream."""
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.formats import bluesky
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.formats import bluesky
+from burstmap.ingest.readers.values import dig
 
 
 def recognises(keys: frozenset[str]) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.values import dig
 
 _HOST = re.compile(r"(?:https?://|tag:)([\w.-]{1,253})")
 _BREAK = re.compile(r"<br\s*/?>|</(?:li|blockquote|pre|h\d)>")

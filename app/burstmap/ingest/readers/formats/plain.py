@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
-from burstmap.readers import values
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.columns import Header, cell
-from burstmap.readers.options import RecordError
-from burstmap.readers.times import Clock
+from burstmap.ingest.readers import values
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.columns import Header, cell
+from burstmap.ingest.readers.read_options import RecordError
+from burstmap.ingest.readers.times import Clock
 
 _HANDLE_KEYS = ("screen_name", "username", "handle", "acct", "name", "id")
 _PRINTED_HANDLE = re.compile(r"""['"](?:screen_name|username)['"]: ['"](\w+)""")

@@ -1,8 +1,8 @@
 """Tables made by the R package rtweet."""
 
-from burstmap.readers.collector import Collector
-from burstmap.readers.columns import Header, Row
-from burstmap.readers.values import centre, lat_lon, lon_lat, numbers, true
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.columns import Header, Row
+from burstmap.ingest.readers.values import centre, lat_lon, lon_lat, numbers, true
 
 
 def recognises(header: Header) -> bool:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.values import dig, point
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.values import dig, point
 
 
 def recognises(keys: frozenset[str]) -> bool:

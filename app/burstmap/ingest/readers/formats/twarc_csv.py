@@ -1,8 +1,8 @@
 """Tables made by twarc-csv."""
 
-from burstmap.readers.collector import Collector
-from burstmap.readers.columns import Header, Row
-from burstmap.readers.values import centre, filled, lon_lat
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.columns import Header, Row
+from burstmap.ingest.readers.values import centre, filled, lon_lat
 
 
 def recognises(header: Header) -> bool:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from burstmap.readers.collector import Collector
-from burstmap.readers.columns import Header, Row
-from burstmap.readers.options import RecordError
-from burstmap.readers.values import lat_lon, true
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.columns import Header, Row
+from burstmap.ingest.readers.read_options import RecordError
+from burstmap.ingest.readers.values import lat_lon, true
 
 _COLUMNS = (
     "id conversation_id created_at date time timezone user_id username name place tweet language mentions "

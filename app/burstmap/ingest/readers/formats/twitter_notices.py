@@ -1,7 +1,7 @@
 """What Twitter's streams send besides tweets."""
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.values import dig
 
 _KINDS = {
     *("delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"),

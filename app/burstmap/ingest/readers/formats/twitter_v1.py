@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.values import Point, centre, dig, lat_lon, lon_lat
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.values import Point, centre, dig, lat_lon, lon_lat
 
 
 def recognises(keys: frozenset[str]) -> bool:

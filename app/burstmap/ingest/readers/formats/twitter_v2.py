@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.formats import twitter_notices
-from burstmap.readers.values import centre, dig, lon_lat
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.formats import twitter_notices
+from burstmap.ingest.readers.values import centre, dig, lon_lat
 
 Includes = dict[tuple[str, str], Record]  # by kind and id
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from burstmap.readers.collector import Collector, Record
-from burstmap.readers.formats import twitter_v1
-from burstmap.readers.values import dig
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.formats import twitter_v1
+from burstmap.ingest.readers.values import dig
 
 
 def recognises(keys: frozenset[str]) -> bool:

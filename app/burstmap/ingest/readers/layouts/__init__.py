@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from burstmap.errors import BurstmapError
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.inputs import Input
-from burstmap.readers.layouts import delimited, json_document, json_lines, parquet, workbook
-from burstmap.readers.options import NoPostsError, ReadOptions
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.inputs import Input
+from burstmap.ingest.readers.layouts import delimited, json_document, json_lines, parquet, workbook
+from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
 
 # These often quote a header or a record as an example.
 _PROSE_OR_CODE = re.compile(r"(\breadme(\.txt)?|\.(md|rst|html?|py|r|rmd|ipynb|sh|sql))$", re.IGNORECASE)

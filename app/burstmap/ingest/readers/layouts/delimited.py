@@ -9,14 +9,14 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from burstmap.errors import BurstmapError
-from burstmap.post import Reject
-from burstmap.readers import limits
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.collector import reject
-from burstmap.readers.inputs import Input
-from burstmap.readers.layouts import table
-from burstmap.readers.layouts.lines import Lines, cut_lines
-from burstmap.readers.options import NOT_TEXT, NoPostsError, ReadOptions
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.collector import reject
+from burstmap.ingest.readers.inputs import Input
+from burstmap.ingest.readers.layouts import table
+from burstmap.ingest.readers.layouts.lines import Lines, cut_lines
+from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOptions
 
 _SEPARATORS = ",", "\t", ";", "|"
 _HEADER_LINES = 20  # a name may have a line break in it

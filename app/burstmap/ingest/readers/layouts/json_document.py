@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from burstmap.post import Reject
-from burstmap.readers import limits
-from burstmap.readers.chunks import Chunk, Rejected
-from burstmap.readers.collector import Collector, reject
-from burstmap.readers.formats import ENVELOPES
-from burstmap.readers.inputs import Input
-from burstmap.readers.layouts.json_records import read_json
-from burstmap.readers.options import NoPostsError, ReadOptions
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.chunks import Chunk, Rejected
+from burstmap.ingest.readers.collector import Collector, reject
+from burstmap.ingest.readers.formats import ENVELOPES
+from burstmap.ingest.readers.inputs import Input
+from burstmap.ingest.readers.layouts.json_records import read_json
+from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
 
 # Twitter's account archive is scripts that each assign one array.
 _SCRIPT = re.compile(rb"\s*(?:window\.YTD|Grailbird\.data)\.(\w++)[\w.]*+\s*=")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
 
-from burstmap.post import Reject
-from burstmap.readers.chunks import Chunk, Rejected
-from burstmap.readers.collector import Collector
-from burstmap.readers.inputs import Input
-from burstmap.readers.layouts.json_records import read_json
-from burstmap.readers.layouts.lines import Lines, cut_lines
-from burstmap.readers.options import ReadOptions
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers.chunks import Chunk, Rejected
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.inputs import Input
+from burstmap.ingest.readers.layouts.json_records import read_json
+from burstmap.ingest.readers.layouts.lines import Lines, cut_lines
+from burstmap.ingest.readers.read_options import ReadOptions
 
 
 @dataclass

@@ -9,12 +9,12 @@ from typing import Any
 
 import orjson
 
-from burstmap.post import Post
-from burstmap.readers import limits, values
-from burstmap.readers.collector import Collector
-from burstmap.readers.formats import Mapped, read_value, reader_for
-from burstmap.readers.formats.plain import Plain
-from burstmap.readers.options import NOT_TEXT, RecordError
+from burstmap.ingest.post import Post
+from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.formats import Mapped, read_value, reader_for
+from burstmap.ingest.readers.formats.plain import Plain
+from burstmap.ingest.readers.read_options import NOT_TEXT, RecordError
 
 _LENIENT = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,\0\ufeff]*")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from burstmap.post import Reject
-from burstmap.readers import limits
-from burstmap.readers.collector import reject
-from burstmap.readers.inputs import Input
+from burstmap.ingest.post import Reject
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.collector import reject
+from burstmap.ingest.readers.inputs import Input
 
 
 class Lines(NamedTuple):

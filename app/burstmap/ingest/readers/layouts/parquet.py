@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from burstmap.errors import BurstmapError
-from burstmap.readers import limits
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.collector import Collector
-from burstmap.readers.formats import read_value
-from burstmap.readers.inputs import Input
-from burstmap.readers.options import ReadOptions
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.formats import read_value
+from burstmap.ingest.readers.inputs import Input
+from burstmap.ingest.readers.read_options import ReadOptions
 
 
 @dataclass

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from burstmap.post import Records, Reject
-from burstmap.readers import limits, values
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.collector import Collector
-from burstmap.readers.columns import Header
-from burstmap.readers.formats import table_reader, twint
-from burstmap.readers.options import NOT_TEXT, NoPostsError, ReadOptions
+from burstmap.ingest.post import Records, Reject
+from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.columns import Header
+from burstmap.ingest.readers.formats import table_reader, twint
+from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOptions
 
 Cells = Sequence[Any]
 NumberedRow = tuple[int, Cells]

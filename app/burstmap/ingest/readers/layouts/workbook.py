@@ -7,11 +7,11 @@ from itertools import chain, islice
 from typing import Any
 
 from burstmap.errors import BurstmapError
-from burstmap.readers import limits
-from burstmap.readers.chunks import Chunk
-from burstmap.readers.inputs import Input, Stream
-from burstmap.readers.layouts import table
-from burstmap.readers.options import ReadOptions
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.inputs import Input, Stream
+from burstmap.ingest.readers.layouts import table
+from burstmap.ingest.readers.read_options import ReadOptions
 
 
 def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:

@@ -1,0 +1,1 @@
+"""Looking after the data: status, removal, backups, access, the cluster and your own places."""

@@ -1,0 +1,1 @@
+"""The Python API. The commands call it like any other user."""

@@ -1,0 +1,1 @@
+"""The QGIS styles that the database holds for its spatial views."""

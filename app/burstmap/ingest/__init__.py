@@ -1,0 +1,1 @@
+"""From files to stored posts: readers, the preparation of text, and loading."""

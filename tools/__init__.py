@@ -1,0 +1,1 @@
+"""Benchmarks, and the generators of the demo, pictures, reference pages and gazetteer."""

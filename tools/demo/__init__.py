@@ -1,0 +1,1 @@
+"""Writes the demo's posts and the manual's pictures."""

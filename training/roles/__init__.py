@@ -1,0 +1,1 @@
+"""The recipe and the labels of the English role model."""
