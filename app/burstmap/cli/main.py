@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from burstmap.cli import db, evaluate, events, follow, gazetteer, locate, maps, roles, streams
+from burstmap.cli import db, evaluate, events, follow, gazetteer, locate, maps, roles, run, streams
 from burstmap.cli.console import say, showing_work
 from burstmap.errors import BurstmapError
 

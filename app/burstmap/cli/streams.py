@@ -16,11 +16,11 @@ streams_app = typer.Typer()
 @app.command()
 def status() -> None:
     """Show where the database is, and what each stream holds."""
-    from burstmap.admin import status
+    from burstmap.admin import status as overview
     from burstmap.database.connection import connect
 
     with connect() as conn:
-        typer.echo("\n".join(status.database(conn) + status.streams(conn)))
+        typer.echo("\n".join(overview.database(conn) + overview.streams(conn)))
 
 
 @streams_app.callback(invoke_without_command=True)
@@ -33,11 +33,11 @@ def streams_group(context: typer.Context) -> None:
 @streams_app.command("list")
 def list_streams() -> None:
     """List the streams with their settings."""
-    from burstmap.admin import status
+    from burstmap.admin import status as overview
     from burstmap.database.connection import connect
 
     with connect() as conn:
-        typer.echo("\n".join(status.streams(conn)))
+        typer.echo("\n".join(overview.streams(conn)))
 
 
 @streams_app.command()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
 from burstmap.models.bert.checkpoint import MINILM, Checkpoint
-from burstmap.models.bert.encoder import has_gpu
+from burstmap.models.bert.runtime import has_gpu
 from burstmap.models.bert.torch_encoder import TorchEncoder
 from burstmap.models.roles import model
 from burstmap.models.roles.classifier import Classifier, model_version
