@@ -16,7 +16,7 @@ WITH named AS NOT MATERIALIZED (
     SELECT m.stream_id, m.created_at, m.post_id, m.source, p.country_id, p.region_id, p.path
     FROM mention AS m
     INNER JOIN hierarchy AS p ON m.place_id = p.place_id
-    WHERE NOT m.demonym AND m.start_offset >= 0
+    WHERE NOT m.set_aside AND NOT m.demonym AND m.start_offset >= 0
 )
 
 SELECT stream_id, created_at, post_id, source, 'country' AS level, country_id AS place_id

@@ -40,7 +40,7 @@ BEGIN
         SELECT DISTINCT m.post_id, m.source, unnest(p.path) AS place_id
         FROM mention AS m
         JOIN hierarchy AS p USING (place_id)
-        WHERE m.stream_id = of_stream AND m.created_at >= since AND m.created_at < until
+        WHERE m.stream_id = of_stream AND m.created_at >= since AND m.created_at < until AND NOT m.set_aside
     ) AS touched
     GROUP BY touched.place_id;
 END

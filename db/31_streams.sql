@@ -56,10 +56,11 @@ DECLARE
     prepare_again boolean;
 BEGIN
     INSERT INTO stream (
-        name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version
+        name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version,
+        languages
     )
     SELECT wanted, s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version,
-        s.gazetteer_version
+        s.gazetteer_version, s.languages
     WHERE NOT EXISTS (SELECT FROM stream WHERE name = wanted)
     ON CONFLICT DO NOTHING;
     was := stream_named(wanted);
@@ -70,17 +71,18 @@ BEGIN
     was := lock_stream(was.stream_id);
     s := jsonb_populate_record(was, changes);
     recut := (s.window_length, s.time_zone) <> (was.window_length, was.time_zone);
-    prepare_again := (s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version)
-        <> (was.filters, was.stopwords, was.focus, was.text_version, was.gazetteer_version);
+    prepare_again := (s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version, s.languages)
+        <> (was.filters, was.stopwords, was.focus, was.text_version, was.gazetteer_version, was.languages);
     IF recut AND s.frozen_before IS NOT NULL THEN
         RAISE EXCEPTION 'Stream "%" has been pruned, so its windows cannot be cut anew. '
             'Use another --stream.', s.name;
     END IF;
     UPDATE stream
-    SET (window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version)
-        = (
+    SET (window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version,
+            languages
+        ) = (
             s.window_length, s.time_zone, s.history, s.filters, s.stopwords, s.focus, s.text_version,
-            s.gazetteer_version
+            s.gazetteer_version, s.languages
         )
     WHERE stream_id = s.stream_id;
 
@@ -110,10 +112,11 @@ BEGIN
     END IF;
 
     s := lock_stream(of_stream);
-    INSERT INTO detector (stream_id, method, terms, level, speed, model, version)
-    VALUES (of_stream, of_method, d.terms, d.level, d.speed, d.model, d.version)
+    INSERT INTO detector (stream_id, method, terms, level, speed, model, version, voices, prefer_language)
+    VALUES (of_stream, of_method, d.terms, d.level, d.speed, d.model, d.version, d.voices, d.prefer_language)
     ON CONFLICT (stream_id, method) DO UPDATE
-    SET (terms, level, speed, model, version) = (d.terms, d.level, d.speed, d.model, d.version);
+    SET (terms, level, speed, model, version, voices, prefer_language)
+        = (d.terms, d.level, d.speed, d.model, d.version, d.voices, d.prefer_language);
     IF (d.speed, d.version) IS DISTINCT FROM (was.speed, was.version) AND was.speed IS NOT NULL THEN
         UPDATE mention SET role = NULL, p_main = NULL
         WHERE stream_id = of_stream AND role IS NOT NULL

@@ -9,8 +9,9 @@ BEGIN
     END IF;
     CREATE TEMPORARY TABLE incoming_post (
         source text COLLATE "C", post_id text COLLATE "C", created_at timestamptz, text text, author text,
-        url text, language text, retweet boolean, lon double precision, lat double precision,
-        n integer, terms text, excluded text
+        url text, declared_language text, retweet boolean, lon double precision, lat double precision,
+        n integer, language text, terms text, said_length integer, excluded text, p_report real,
+        p_incident real
     ) ON COMMIT DELETE ROWS;
     CREATE TEMPORARY TABLE incoming_mention (
         n integer, start_offset integer, end_offset integer, place_id integer, demonym boolean, name text,
@@ -44,18 +45,18 @@ BEGIN
 
     INSERT INTO mention (
         stream_id, post_id, source, start_offset, end_offset, created_at, place_id, own_place_id, name,
-        demonym, backed, prior
+        demonym, backed, prior, set_aside
     )
     SELECT of_stream, post_id, source, start_offset, end_offset, created_at, place_id, place_id, name,
-        demonym, backed, prior
+        demonym, backed, prior, excluded IS NOT NULL
     FROM incoming_mention JOIN incoming_post USING (n);
 
     INSERT INTO post (
         stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded
+        excluded, declared_language, said_length, p_report, p_incident
     )
     SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded
+        excluded, declared_language, said_length, p_report, p_incident
     FROM incoming_post;
     GET DIAGNOSTICS inserted = ROW_COUNT;
     RETURN inserted;
@@ -105,10 +106,10 @@ BEGIN
         WITH stored AS MATERIALIZED (
             SELECT * FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
         ), contender AS (
-            SELECT -1 AS n, source, post_id, created_at, text, lon, lat, author, url, language, retweet
+            SELECT -1 AS n, source, post_id, created_at, text, lon, lat, author, url, declared_language, retweet
             FROM stored
             UNION ALL
-            SELECT n, source, post_id, created_at, text, lon, lat, author, url, language, retweet
+            SELECT n, source, post_id, created_at, text, lon, lat, author, url, declared_language, retweet
             FROM incoming_post
         ), ranked AS (
             SELECT
@@ -119,7 +120,7 @@ BEGIN
             WINDOW best AS (
                 PARTITION BY post_id, source
                 ORDER BY created_at < s.frozen_before DESC,
-                    preference(text, lon, lat, author, created_at, url, language, retweet), n
+                    preference(text, lon, lat, author, created_at, url, declared_language, retweet), n
             )
         )
         SELECT
@@ -166,7 +167,8 @@ DECLARE
     span record := window_bounds(of_stream, of_number);
 BEGIN
     RETURN QUERY
-    SELECT p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.language, p.retweet, p.lon, p.lat
+    SELECT p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.declared_language, p.retweet,
+        p.lon, p.lat
     FROM post AS p
     WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until;
 END

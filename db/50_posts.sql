@@ -66,7 +66,7 @@ SELECT
     m.start_offset, m.end_offset
 FROM mention AS m
 INNER JOIN stream AS s ON m.stream_id = s.stream_id
-WHERE m.start_offset >= 0;
+WHERE m.start_offset >= 0 AND NOT m.set_aside;
 COMMENT ON VIEW burstmap.mentions IS 'Place names in the posts that were not set aside.';
 COMMENT ON COLUMN burstmap.mentions.stream IS 'The post''s stream.';
 COMMENT ON COLUMN burstmap.mentions.source IS 'The post''s source.';

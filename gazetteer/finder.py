@@ -57,7 +57,9 @@ class Finder:
             lambda two: resolving.qualified(*two)
         )
 
-    def find(self, text: str, point: tuple[float, float] | None = None) -> list[Mention]:
+    def find(
+        self, text: str, point: tuple[float, float] | None = None, language: str | None = None
+    ) -> list[Mention]:
         """`point` is the post's own longitude and latitude."""
         words = words_of(text)
         spots = self.spotter.spots(text, words)

@@ -15,7 +15,7 @@ from burstmap.database.vocabulary import FILTERS
 from burstmap.errors import BurstmapError
 
 # Raised whenever terms or filters change, so that stored posts are prepared again.
-TEXT_VERSION = "1"
+TEXT_VERSION = "2"
 LONGEST_NAME = 100
 
 DEFAULTS = {
@@ -25,6 +25,7 @@ DEFAULTS = {
     "filters": FILTERS,
     "stopwords": [],
     "focus": [],
+    "languages": [],
 }
 
 
@@ -37,6 +38,7 @@ class Preparation:
     focus: tuple[str, ...]
     text_version: str
     gazetteer_version: str
+    languages: tuple[str, ...]  # none stands for all that are supported
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Changes:
     filters: Sequence[str] | None = None
     stopwords: Sequence[str] | None = None
     focus: Sequence[str] | None = None
+    languages: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,15 @@ class Detector:
     speed: float | None
     model: str | None
     version: str
+    voices: int | None = None
+    prefer_language: str | None = None
 
 
 def _stream(row: dict[str, Any]) -> Stream:
     filters, stopwords, focus = (tuple(row[name]) for name in ("filters", "stopwords", "focus"))
-    preparation = Preparation(filters, stopwords, focus, row["text_version"], row["gazetteer_version"])
+    preparation = Preparation(
+        filters, stopwords, focus, row["text_version"], row["gazetteer_version"], tuple(row["languages"])
+    )
     return Stream(row["stream_id"], row["name"], row["history"], preparation)
 
 
@@ -123,7 +130,10 @@ def _time_zone(conn: Connection, given: str) -> str:
 
 
 def detector(conn: Connection, stream_id: int, method: str) -> Detector | None:
-    query = "SELECT terms, level, speed, model, version FROM detector WHERE stream_id = %s AND method = %s"
+    query = """
+        SELECT terms, level, speed, model, version, voices, prefer_language
+        FROM detector WHERE stream_id = %s AND method = %s
+    """
     return conn.cursor(row_factory=class_row(Detector)).execute(query, (stream_id, method)).fetchone()
 
 

@@ -3,6 +3,10 @@
 from enum import StrEnum
 
 FILTERS = ("retweets", "links", "handles", "language")
+TYPES = (
+    "attack", "protest", "accident", "fire", "earthquake", "flood", "storm", "hazard", "disease", "crime",
+    "politics", "business", "sport", "other",
+)  # fmt: skip
 
 
 class Method(StrEnum):

@@ -13,8 +13,10 @@ from burstmap.database.vocabulary import Level, Method
 from burstmap.errors import BurstmapError
 
 # Raised whenever a method's results change, so that stored events are detected again.
-METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "1"}
+METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "2"}
 DEFAULT_TERMS = 10
+DEFAULT_VOICES = 2
+DEFAULT_LANGUAGE = "en"
 SHIPPED_MODEL = "shipped"
 
 
@@ -26,6 +28,8 @@ class MethodChanges:
     level: Level | None = None
     speed: float | None = None
     model: str | None = None  # a folder, or SHIPPED_MODEL
+    voices: int | None = None
+    prefer_language: str | None = None
 
 
 def version(method: Method, model: str | None) -> str:
@@ -51,7 +55,7 @@ def _defaults(method: Method) -> Detector:
         return Detector(DEFAULT_TERMS, Level.COUNTRY, None, None, "")
     from burstmap.models.roles.classifier import DEFAULT_SPEED
 
-    return Detector(DEFAULT_TERMS, Level.CITY, DEFAULT_SPEED, None, "")
+    return Detector(DEFAULT_TERMS, Level.CITY, DEFAULT_SPEED, None, "", DEFAULT_VOICES, DEFAULT_LANGUAGE)
 
 
 def configure(
@@ -60,6 +64,12 @@ def configure(
     """The method's settings with these changes. The events that they outdate are queued again."""
     detector = streams.detector(conn, stream.stream_id, method) or _defaults(method)
     detector = replace(detector, terms=changes.terms or detector.terms, level=changes.level or detector.level)
+    if method == Method.STORIES:
+        detector = replace(
+            detector,
+            voices=changes.voices or detector.voices or DEFAULT_VOICES,
+            prefer_language=changes.prefer_language or detector.prefer_language or DEFAULT_LANGUAGE,
+        )
     if method == Method.STORIES and changes.speed is not None:
         detector = replace(detector, speed=changes.speed)
     if method == Method.STORIES and changes.model is not None:

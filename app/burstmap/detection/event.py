@@ -15,6 +15,7 @@ class Report(NamedTuple):
     text: str
     terms: str  # joined by spaces
     author: str | None = None
+    language: str | None = None
 
 
 class PlaceRole(NamedTuple):
@@ -26,7 +27,7 @@ class PlaceRole(NamedTuple):
 @dataclass
 class Event:
     score: float
-    place_id: int
+    place_id: int | None
     places: Sequence[PlaceRole]
     terms: Sequence[str]
     keywords: Sequence[str]  # one for each term
@@ -35,3 +36,6 @@ class Event:
     place_confidence: float | None = None
     voice_count: int | None = None
     embedding: Sequence[float] | None = None
+    type: str | None = None
+    # For each post, a number that it shares with the other posts of its voice in this event.
+    voices: Sequence[int] = ()

@@ -4,8 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-import orjson
-
 from burstmap.database import streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
@@ -14,6 +12,7 @@ from burstmap.database.vocabulary import Method
 from burstmap.detection import paper
 from burstmap.detection.detectors import check_version
 from burstmap.detection.event import Event, Report
+from burstmap.detection.storing import store
 from burstmap.ingest.loading.batches import prepare_again
 
 PAUSE_SECONDS = 0.02
@@ -47,9 +46,7 @@ def _do(conn: Connection, stream: Stream, step: str, window: int) -> None:
             from burstmap.detection.stories.window import find_events
 
             events = find_events(conn, stream, window, detector)
-        conn.execute(
-            "SELECT store_events(%s, %s, %s, %s)", (stream.stream_id, step, window, _payload(events))
-        )
+        store(conn, stream, step, window, events)
 
 
 def _paper_events(conn: Connection, stream: Stream, window: int, detector: Detector) -> list[Event]:
@@ -62,28 +59,3 @@ def _paper_events(conn: Connection, stream: Stream, window: int, detector: Detec
         ).fetchall():
             posts_by_place[place_id].append(Report(*post))
     return paper.detect(posts_by_place, bursty, detector.terms)
-
-
-def _payload(events: Sequence[Event]) -> str:
-    """The events as the type `detected_event` of db/42_events.sql."""
-    rows = [
-        {
-            "rank": rank,
-            "score": event.score,
-            "place_id": event.place_id,
-            "place_confidence": event.place_confidence,
-            "first_reported_at": min(post.created_at for post in event.posts),
-            "terms": event.terms,
-            "keywords": event.keywords,
-            "synopsis": event.synopsis.text,
-            "synopsis_source": event.synopsis.source,
-            "synopsis_post_id": event.synopsis.post_id,
-            "voice_count": event.voice_count,
-            "sources": [post.source for post in event.posts],
-            "post_ids": [post.post_id for post in event.posts],
-            "places": list(map(tuple, event.places)),
-            "embedding": None if event.embedding is None else orjson.dumps(event.embedding).decode(),
-        }
-        for rank, event in enumerate(events, 1)
-    ]
-    return orjson.dumps(rows).decode()

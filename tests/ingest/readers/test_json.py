@@ -151,5 +151,5 @@ def test_the_short_cut_agrees_with_the_general_path(post_id, created_at, text, a
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
-    code = "import sys, burstmap.readers; print({'pyarrow', 'openpyxl', 'dateutil'} & set(sys.modules))"
+    code = "import sys, burstmap.ingest.readers; print({'pyarrow', 'openpyxl', 'dateutil'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -107,7 +107,7 @@ def test_processes_that_start_together_share_one_cache_and_import_no_torch(tmp_p
     monkeypatch.setenv("BURSTMAP_CACHE", str(tmp_path))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     script = (
-        "import sys; from burstmap.roles.classifier import Classifier;"
+        "import sys; from burstmap.models.roles.classifier import Classifier;"
         f"print(Classifier().classify({TEXTS!r}), 'torch' in sys.modules)"
     )
     runs = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in "ab"]

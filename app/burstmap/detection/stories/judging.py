@@ -72,7 +72,7 @@ class StoredRoles:
 
 def window_posts(conn: Connection, stream: Stream, window: int) -> list[Report]:
     rows = conn.execute("SELECT * FROM window_posts(%s, %s)", (stream.stream_id, window), binary=True)
-    return list(map(Report._make, rows.fetchall()))
+    return [Report(*row) for row in rows.fetchall()]
 
 
 def classify_stream(conn: Connection, stream: Stream) -> int:

@@ -1,0 +1,1 @@
+"""Watches, and the alerts that wait to be sent."""

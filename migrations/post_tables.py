@@ -1,0 +1,78 @@
+"""Posts and their mentions, and what was rejected or removed."""
+
+from sqlalchemy import (
+    REAL,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
+
+from burstmap.migrations.base import Bytewise, Instant, metadata, part_of, post_key
+
+post = Table(
+    "post",
+    metadata,
+    *post_key(),
+    Column("created_at", Instant, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("author", Text),
+    Column("url", Text),
+    Column("language", Text),
+    Column("retweet", Boolean, nullable=False),
+    Column("lon", Double),
+    Column("lat", Double),
+    Column("terms", Bytewise, nullable=False),  # joined by spaces: half the size of an array
+    Column("excluded", Text),
+    Column("declared_language", Text),
+    Column("said_length", Integer),  # see Prepared, in ingest/text
+    Column("p_report", REAL),
+    Column("p_incident", REAL),
+    Index(None, "created_at", "stream_id"),
+)
+
+# A geotag that stands in for a place name is a mention at offset -1.
+mention = Table(
+    "mention",
+    metadata,
+    *post_key(Column("start_offset", Integer)),
+    Column("end_offset", Integer, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("place_id", Integer, nullable=False),
+    Column("own_place_id", Integer, nullable=False),  # by the post alone, before its window has a say
+    Column("name", Bytewise),
+    Column("demonym", Boolean, nullable=False),
+    Column("backed", Boolean, nullable=False),
+    Column("prior", REAL, nullable=False),
+    Column("role", Text),
+    Column("p_main", Double),
+    Column("set_aside", Boolean, nullable=False, server_default=false()),  # in a retweet, for `stories` alone
+    Index(None, "created_at", "stream_id"),
+)
+
+reject = Table(
+    "reject",
+    metadata,
+    part_of("stream"),
+    Column("digest", LargeBinary, primary_key=True),
+    Column("file", Text, nullable=False),
+    Column("line", BigInteger, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("record", Text, nullable=False),
+)
+
+# What must not be stored again, as a hash that does not give the id or the name away.
+# Stream 0 stands for every stream, and an empty source for every source.
+tombstone = Table(
+    "tombstone",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("stream_id", Integer, primary_key=True),
+    Column("source", Bytewise, primary_key=True),
+)

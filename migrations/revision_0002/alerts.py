@@ -1,0 +1,5 @@
+"""Watches and alerts."""
+
+
+def upgrade() -> None:
+    pass
