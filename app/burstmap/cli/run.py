@@ -28,10 +28,13 @@ def run(
     keep: s.Keep = None,
     stopwords: s.Stopwords = None,
     focus: s.Focus = None,
+    languages: s.Languages = None,
     terms: s.Terms = None,
     level: s.PlaceLevel = None,
     speed: s.Speed = None,
     model: s.Model = None,
+    voices: s.Voices = None,
+    prefer_language: s.PreferLanguage = None,
 ) -> None:
     """Load posts, detect events and print the top ones. Sets up whatever is missing."""
     from burstmap.api import pipeline
@@ -39,9 +42,9 @@ def run(
     from burstmap.detection.detectors import MethodChanges
     from burstmap.outputs.listing import print_top_events
 
-    changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
+    changes = s.stream_changes(window, zone, history, keep, stopwords, focus, languages)
     reading = s.read_options(columns, dates, input_zone, encoding, source)
-    method_changes = MethodChanges(terms, level, speed, model)
+    method_changes = MethodChanges(terms, level, speed, model, voices, prefer_language)
     pipeline.run(pipeline.Job(stream, changes, files, reading, method, method_changes, processes=jobs))
     with connect() as conn:
         print_top_events(conn, stream, method)
@@ -63,11 +66,12 @@ def load(
     keep: s.Keep = None,
     stopwords: s.Stopwords = None,
     focus: s.Focus = None,
+    languages: s.Languages = None,
 ) -> None:
     """Load posts and count them. Loading a file again changes nothing."""
     from burstmap.api import pipeline
 
-    changes = s.stream_changes(window, zone, history, keep, stopwords, focus)
+    changes = s.stream_changes(window, zone, history, keep, stopwords, focus, languages)
     reading = s.read_options(columns, dates, input_zone, encoding, source)
     pipeline.run(pipeline.Job(stream, changes, files, reading, processes=jobs))
 
@@ -86,10 +90,13 @@ def detect(
     keep: s.Keep = None,
     stopwords: s.Stopwords = None,
     focus: s.Focus = None,
+    languages: s.Languages = None,
     terms: s.Terms = None,
     level: s.PlaceLevel = None,
     speed: s.Speed = None,
     model: s.Model = None,
+    voices: s.Voices = None,
+    prefer_language: s.PreferLanguage = None,
 ) -> None:
     """Detect events in the windows that need it. A method that the stream used before is kept up too."""
     from burstmap.api import pipeline
@@ -97,9 +104,9 @@ def detect(
 
     job = pipeline.Job(
         stream,
-        s.stream_changes(window, zone, history, keep, stopwords, focus),
+        s.stream_changes(window, zone, history, keep, stopwords, focus, languages),
         method=method,
-        method_changes=MethodChanges(terms, level, speed, model),
+        method_changes=MethodChanges(terms, level, speed, model, voices, prefer_language),
         keep_frozen=keep_frozen,
         processes=jobs,
     )

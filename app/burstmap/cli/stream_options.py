@@ -69,6 +69,27 @@ Focus = Annotated[
     list[str] | None,
     _remembered(metavar="COUNTRY", help="Where names most likely lie, such as US; or none. Repeatable."),
 ]
+Languages = Annotated[
+    list[str] | None,
+    _remembered(
+        metavar="CODES", help="The languages to use, such as en,fr. Default: all that are supported."
+    ),
+]
+Voices = Annotated[
+    int | None,
+    _remembered(
+        min=1,
+        max=1_000_000,
+        metavar="N",
+        help="The fewest voices of an event; 1 for a trusted feed. Default: 2.",
+    ),
+]
+PreferLanguage = Annotated[
+    str | None,
+    _remembered(
+        metavar="CODE", help="The synopses' language, where a good report in it exists. Default: en."
+    ),
+]
 Terms = Annotated[
     int | None, _remembered(min=1, max=100, metavar="K", help="Keywords an event. Default: 10.")
 ]
@@ -101,10 +122,11 @@ def stream_changes(
     keep: Sequence[str] | None,
     stopwords: Sequence[str] | None,
     focus: Sequence[str] | None,
+    languages: Sequence[str] | None = None,
 ) -> "Changes":
     from burstmap.database.streams import Changes
 
-    kept, countries = _listed(keep), _listed(focus)
+    kept, countries, codes = _listed(keep), _listed(focus), _listed(languages)
     if unknown := set(kept or ()) - {*FILTERS, "all"}:
         raise BurstmapError(
             f'There is no filter "{min(unknown)}". --keep takes {", ".join(FILTERS)}, all or none.'
@@ -116,6 +138,7 @@ def stream_changes(
         filters=None if kept is None else [name for name in FILTERS if not {name, "all"} & set(kept)],
         stopwords=_listed(stopwords),
         focus=None if countries is None else [code.upper() for code in countries],
+        languages=[] if codes and "all" in codes else codes,
     )
 
 
