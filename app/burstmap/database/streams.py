@@ -15,7 +15,7 @@ from burstmap.database.vocabulary import FILTERS
 from burstmap.errors import BurstmapError
 
 # Raised whenever terms or filters change, so that stored posts are prepared again.
-TEXT_VERSION = "2"
+TEXT_VERSION = "3"
 LONGEST_NAME = 100
 
 DEFAULTS = {

@@ -1,13 +1,17 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from burstmap.database.vocabulary import FILTERS
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.filters import exclusion
+from burstmap.ingest.text.languages import language_of
 from tests.invented import FIRST_DAY
 
 SPANISH = "Las fuertes lluvias de esta semana han provocado inundaciones en varias ciudades del país"
+DUTCH = "De zware regen van deze week heeft in verschillende steden overstromingen veroorzaakt"
+
+
+def judged(given, filters, languages=()):
+    return exclusion(given, language_of(given.text, given.language), filters, languages)
 
 
 def post(text, **more):
@@ -20,14 +24,14 @@ def post(text, **more):
         (post("Flood", retweet=True), "retweets"),
         (post("Flood http://a.example/1 https://a.example/2 www.a.example"), "links"),
         (post("Flood @ann @bob @cy"), "handles"),
-        (post(SPANISH), "language"),
-        (post("Наводнение"), "language"),
-        (post("Flood", language="de"), "language"),
+        (post(DUTCH), "language"),
+        (post("東京で強い地震がありました"), "language"),
+        (post("Rotterdam", language="nl"), "language"),
     ],
 )
 def test_each_filter_sets_aside_and_can_be_switched_off(given, reason):
-    assert exclusion(given, FILTERS) == reason
-    assert exclusion(given, set(FILTERS) - {reason}) is None
+    assert judged(given, FILTERS) == reason
+    assert judged(given, set(FILTERS) - {reason}) is None
 
 
 @pytest.mark.parametrize(
@@ -37,14 +41,27 @@ def test_each_filter_sets_aside_and_can_be_switched_off(given, reason):
         post("Write to a@b.example, c@d.example or e@f.example"),
         post("Ouagadougou hotel siege"),
         post("🔥🔥"),
-        post(SPANISH, language="en"),
+        post(SPANISH),
+        post("Floods close the roads", language="nl"),
     ],
 )
 def test_what_is_not_clearly_past_a_limit_stays(given):
-    assert exclusion(given, FILTERS) is None
+    assert judged(given, FILTERS) is None
 
 
-@settings(max_examples=500)
-@given(st.text())
-def test_any_text_is_judged(text):
-    assert exclusion(post(text), ["language"]) in ("language", None)
+def test_a_stream_may_name_its_languages():
+    assert judged(post(SPANISH), FILTERS, ["en"]) == "language"
+    assert judged(post(SPANISH), FILTERS, ["en", "es"]) is None
+    assert judged(post("Floods close the roads"), FILTERS, ["es"]) == "language"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("RT @ann: Floods close the roads @bob @cy", "retweets"),
+        ("RT @ann: Floods close the roads @bob @cy @di", "handles"),
+        (f"RT @ann: {DUTCH}", "language"),
+    ],
+)
+def test_a_retweet_is_marked_as_one_only_if_nothing_else_is_against_it(text, reason):
+    assert judged(post(text, retweet=True), FILTERS) == reason

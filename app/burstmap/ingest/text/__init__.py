@@ -1,1 +1,1 @@
-"""The paper's preparation of a text: its terms, and the filters that set it aside."""
+"""The preparation of a text: its language, its terms, and the filters that set it aside."""

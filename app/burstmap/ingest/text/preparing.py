@@ -7,11 +7,13 @@ from typing import NamedTuple
 from burstmap.database.streams import Preparation
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.filters import exclusion
-from burstmap.ingest.text.terms import Tokenizer
+from burstmap.ingest.text.languages import language_of
+from burstmap.ingest.text.sentences import said
+from burstmap.ingest.text.terms import Tokenizer, Tokenizers
 
 
 class Prepared(NamedTuple):
-    language: str | None
+    language: str | None  # None for a text without words
     terms: str  # joined by spaces, repeats kept
     said_length: int  # of the start of `terms` that holds each term of the post's sentences once
     excluded: str | None
@@ -21,11 +23,36 @@ class Prepared(NamedTuple):
 
 class Preparer:
     def __init__(self, preparation: Preparation) -> None:
-        self._tokenizer, self._filters = Tokenizer(preparation.stopwords), preparation.filters
+        self._tokenizers = Tokenizers(preparation.stopwords)
+        self._filters, self._languages = preparation.filters, preparation.languages
 
     def prepare(self, posts: Sequence[Post]) -> list[Prepared]:
-        terms = map(cache(self._tokenizer.terms), (post.text for post in posts))
-        return [
-            Prepared(post.language, own, len(own), exclusion(post, self._filters), None, None)
-            for post, own in zip(posts, terms, strict=True)
-        ]
+        read = cache(self._read)
+        prepared = []
+        for post in posts:
+            language, terms, said_length = read(post.text, post.language)
+            excluded = exclusion(post, language, self._filters, self._languages)
+            prepared.append(Prepared(language, terms, said_length, excluded, None, None))
+        return prepared
+
+    def _read(self, text: str, declared: str | None) -> tuple[str | None, str, int]:
+        language = language_of(text, declared)
+        return language, *_said_first(self._tokenizers[language], text, said(text))
+
+
+def _said_first(tokenizer: Tokenizer, text: str, own: str) -> tuple[str, int]:
+    """The text's terms, led by those of its own words, once each; and the length of that lead."""
+    terms = tokenizer.terms(text)
+    listed = terms.split()
+    waiting = dict.fromkeys(listed if own == text else tokenizer.terms(own).split())
+    if own == text and len(waiting) == len(listed):
+        return terms, len(terms)
+    rest: list[str] = []
+    order = list(waiting)
+    for term in listed:
+        if term in waiting:
+            del waiting[term]
+        else:
+            rest.append(term)
+    first = [term for term in order if term not in waiting]
+    return " ".join(first + rest), len(" ".join(first))

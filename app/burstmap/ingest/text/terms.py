@@ -6,52 +6,78 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 import Stemmer
+import stop_words
+
+from burstmap.ingest.text.supported import ENGLISH, LANGUAGES
 
 STOP_WORDS = frozenset(files(__package__).joinpath("stopwords.txt").read_text().split())
 
-LINK = re.compile(r"(?:https?://|\bwww\.|\bpic\.twitter\.com/)\S*", re.IGNORECASE)
+# Without a scheme, a link is a host and a path. An ending of four letters or more could be a word
+# ("closed.Trains/buses"), so that takes a path that was cut short or has several parts.
+_HOST = r"(?<![\w@-])(?<!\w\.)(?:[a-z\d-]{1,63}\.){1,5}"
+_BARE_LINK = _HOST + r"(?:[a-z]{2,3}/|[a-z]{4,24}/(?=\S{0,200}(?:/|\.\.\.|…)))"
+LINK = re.compile(rf"(?:https?://|\bwww\.|\bpic\.twitter\.com/|{_BARE_LINK})\S*", re.IGNORECASE)
 HANDLE = re.compile(r"(?<![\w/@])@\w+(?:[.@-]\w+)*")
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|\d+(?:[.,]\d+)+|[^\W_]+(?:['’][^\W_]+)*")
 _CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)$")
 _ACCENTS_AND_APOSTROPHES = dict.fromkeys([*range(0x300, 0x370), ord("'"), ord("’"), ord(",")])
+_ARABIC_MARKS = dict.fromkeys([0x640, *range(0x64B, 0x660), 0x670])  # they would split a word
 _LONGEST_WORD = 40
 _REMEMBERED = 300_000
 
 
+def without_links(text: str) -> str:
+    return LINK.sub(" ", text) if "/" in text or "www." in text.lower() else text
+
+
 def words(text: str) -> Iterator[str]:
     """The words of a text as they are written."""
-    text = HANDLE.sub(" ", LINK.sub(" ", unicodedata.normalize("NFKC", text)))
-    return (_CLITIC.sub("", word) for word in _WORD.findall(text))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS)
+    return (_CLITIC.sub("", word) for word in _WORD.findall(HANDLE.sub(" ", without_links(text))))
+
+
+def folded(word: str) -> str:
+    """Without accents and apostrophes."""
+    if word.isascii() and word.isalnum():
+        return word
+    return unicodedata.normalize("NFKD", word).translate(_ACCENTS_AND_APOSTROPHES).replace(" ", "")
 
 
 class Tokenizer(dict[str, str]):
-    """Gives a text's terms. It maps each space-free token to its terms once, since tokens recur."""
+    """Gives the terms of English texts. It maps each token to its terms once, since tokens recur."""
 
-    def __init__(self, stopwords: Iterable[str] = ()) -> None:
+    def __init__(self, stopwords: Iterable[str] = (), stemmer: str = "english") -> None:
         super().__init__()
-        self._stem = Stemmer.Stemmer("english", 0).stemWord
+        self._stem = Stemmer.Stemmer(stemmer, 0).stemWord
         self._own_stops: set[str] = set()
-        self._own_stops = {self.term(word) for given in stopwords for word in words(given.lower())}
+        self._own_stops = {self.term(word) for given in stopwords for word in words(self.lower(given))}
+
+    def lower(self, text: str) -> str:
+        return text.lower()
 
     def term(self, word: str) -> str:
         """One word's term, or the empty string if it has none."""
-        word = word.lower()
+        term = self._term(self.lower(word))
+        return "" if term in self._own_stops else term
+
+    def _term(self, word: str) -> str:
         if word.endswith(("n't", "n’t")):
             return ""
-        if not word.isascii() or not word.isalnum():
-            word = unicodedata.normalize("NFKD", word).translate(_ACCENTS_AND_APOSTROPHES).replace(" ", "")
+        word = folded(word)
         if word in STOP_WORDS or not 2 <= len(word) <= _LONGEST_WORD:
             return ""
         # "U.S." is no stop word and no plural.
-        term = word.replace(".", "") if word.endswith(".") else self._stem(word)
-        return "" if term in self._own_stops else term
+        return word.replace(".", "") if word.endswith(".") else self._stem(word)
 
     def __missing__(self, token: str) -> str:
         if token.isascii() and token.isalnum():
             terms = self.term(token)
+        elif token.startswith(("https://", "http://")) and token.isascii():
+            return ""
         else:
             terms = " ".join(filter(None, map(self.term, words(token))))
-        if len(token) <= _LONGEST_WORD and not token.startswith("http"):
+        if len(token) <= _LONGEST_WORD:
             if len(self) >= _REMEMBERED:
                 self.clear()
             self[token] = terms
@@ -59,4 +85,50 @@ class Tokenizer(dict[str, str]):
 
     def terms(self, text: str) -> str:
         """The terms in order, repeats kept, joined by spaces."""
-        return " ".join(filter(None, map(self.__getitem__, text.lower().split())))
+        return " ".join(filter(None, map(self.__getitem__, self.lower(text).split())))
+
+
+class _DeclaredTokenizer(Tokenizer):
+    """Gives the terms of another language, by its entry in languages.toml."""
+
+    def __init__(self, stopwords: Iterable[str], code: str) -> None:
+        self._language = language = LANGUAGES[code]
+        self._clitic = re.compile(language.clitic) if language.clitic else None
+        listed = {*stop_words.get_stop_words(code), *language.stop.split(), "rt", "amp"}
+        self._stops = set(map(self._plain, listed - set(language.keep.split())))
+        super().__init__(stopwords, language.stemmer)
+
+    def lower(self, text: str) -> str:
+        for capital, small in self._language.capitals.items():
+            text = text.replace(capital, small)
+        return text.lower()
+
+    def _term(self, word: str) -> str:
+        if self._clitic:
+            word = self._clitic.sub("", word)
+        plain = self._plain(word)
+        if plain in self._stops or not 2 <= len(plain) <= _LONGEST_WORD:
+            return ""
+        if word.endswith("."):
+            return plain.replace(".", "")
+        for old, new in self._language.respell.items():
+            word = word.replace(old, new)
+        return self._plain(self._stem(plain if self._language.plain_stems else word))
+
+    @staticmethod
+    def _plain(word: str) -> str:
+        return folded(word).translate(_ARABIC_MARKS).replace("ı", "i")
+
+
+class Tokenizers(dict[str | None, Tokenizer]):
+    """Each language's tokenizer, made when first asked for. One that is not supported is read as English."""
+
+    def __init__(self, stopwords: Iterable[str] = ()) -> None:
+        self._stopwords = tuple(stopwords)
+        super().__init__({ENGLISH: Tokenizer(self._stopwords)})
+
+    def __missing__(self, code: str | None) -> Tokenizer:
+        self[code] = (
+            _DeclaredTokenizer(self._stopwords, code) if code and code in LANGUAGES else self[ENGLISH]
+        )
+        return self[code]

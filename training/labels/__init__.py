@@ -1,0 +1,1 @@
+"""Model-made labels of reports and their types, which the screen and the encoder's heads share."""
