@@ -10,6 +10,7 @@ BEGIN
     CREATE TEMPORARY TABLE incoming_post (
         source text COLLATE "C", post_id text COLLATE "C", created_at timestamptz, text text, author text,
         url text, declared_language text, retweet boolean, lon double precision, lat double precision,
+        author_id text, original_id text, original_author_id text, edited_at timestamptz,
         n integer, language text, terms text, said_length integer, excluded text, p_report real,
         p_incident real
     ) ON COMMIT DELETE ROWS;
@@ -53,10 +54,12 @@ BEGIN
 
     INSERT INTO post (
         stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded, declared_language, said_length, p_report, p_incident
+        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
+        original_author_id, edited_at
     )
     SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded, declared_language, said_length, p_report, p_incident
+        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
+        original_author_id, edited_at
     FROM incoming_post;
     GET DIAGNOSTICS inserted = ROW_COUNT;
     RETURN inserted;
@@ -161,14 +164,15 @@ $$;
 
 CREATE FUNCTION stored_posts(of_stream integer, of_number bigint) RETURNS TABLE (
     source text, post_id text, created_at timestamptz, body text, author text, url text, language text,
-    retweet boolean, lon double precision, lat double precision
+    retweet boolean, lon double precision, lat double precision, author_id text, original_id text,
+    original_author_id text, edited_at timestamptz
 ) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     span record := window_bounds(of_stream, of_number);
 BEGIN
     RETURN QUERY
     SELECT p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.declared_language, p.retweet,
-        p.lon, p.lat
+        p.lon, p.lat, p.author_id, p.original_id, p.original_author_id, p.edited_at
     FROM post AS p
     WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until;
 END

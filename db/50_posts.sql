@@ -42,23 +42,28 @@ CREATE VIEW burstmap.posts AS
 SELECT
     s.name AS stream, p.source, p.post_id, p.created_at, p.author, p.url, p.text,
     p.excluded, p.language, p.lon, p.lat,
-    string_to_array(p.terms, ' ') AS terms
+    string_to_array(p.terms, ' ') AS terms,
+    p.p_report, p.declared_language
 FROM post AS p
 INNER JOIN stream AS s ON p.stream_id = s.stream_id;
 COMMENT ON VIEW burstmap.posts IS 'Every post, set aside or not. Its key is stream, source and post_id.';
 COMMENT ON COLUMN burstmap.posts.stream IS 'The stream that holds it.';
 COMMENT ON COLUMN burstmap.posts.source IS 'Where its id comes from, such as twitter or bluesky.';
-COMMENT ON COLUMN burstmap.posts.post_id IS 'The source''s id.';
+COMMENT ON COLUMN burstmap.posts.post_id IS
+'The source''s id, or one derived from the content where that is missing, rounded or shared.';
 COMMENT ON COLUMN burstmap.posts.created_at IS 'When it was posted.';
 COMMENT ON COLUMN burstmap.posts.author IS 'Handle or account id, if known.';
 COMMENT ON COLUMN burstmap.posts.url IS 'Its address, if known.';
 COMMENT ON COLUMN burstmap.posts.text IS 'The full text.';
 COMMENT ON COLUMN burstmap.posts.excluded IS
 'The filter that set it aside: retweets, links, handles or language.';
-COMMENT ON COLUMN burstmap.posts.language IS 'The language that the source declared.';
+COMMENT ON COLUMN burstmap.posts.language IS 'The language that its text is in, if that can be told.';
 COMMENT ON COLUMN burstmap.posts.lon IS 'Longitude of its own geotag.';
 COMMENT ON COLUMN burstmap.posts.lat IS 'Latitude of its own geotag.';
 COMMENT ON COLUMN burstmap.posts.terms IS 'Its stems in order, repeats kept, without stop words.';
+COMMENT ON COLUMN burstmap.posts.p_report IS
+'Probability, by its words alone, that it tells of a happening and is no chatter.';
+COMMENT ON COLUMN burstmap.posts.declared_language IS 'The language that the source marked it with.';
 
 CREATE VIEW burstmap.mentions AS
 SELECT
@@ -98,7 +103,7 @@ CREATE VIEW burstmap.rejects AS
 SELECT s.name AS stream, r.file, r.line, r.reason, r.record
 FROM reject AS r
 INNER JOIN stream AS s ON r.stream_id = s.stream_id;
-COMMENT ON VIEW burstmap.rejects IS 'Records that could not be read.';
+COMMENT ON VIEW burstmap.rejects IS 'Records that could not be read: the first 1,000 of each file.';
 COMMENT ON COLUMN burstmap.rejects.stream IS 'The stream that was being loaded.';
 COMMENT ON COLUMN burstmap.rejects.file IS 'The file, and the member of an archive.';
 COMMENT ON COLUMN burstmap.rejects.line IS 'The line where the record begins, from 1.';

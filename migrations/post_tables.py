@@ -1,6 +1,7 @@
 """Posts and their mentions, and what was rejected or removed."""
 
 from sqlalchemy import (
+    ARRAY,
     REAL,
     BigInteger,
     Boolean,
@@ -12,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    text,
 )
 
 from burstmap.migrations.base import Bytewise, Instant, metadata, part_of, post_key
@@ -34,7 +36,14 @@ post = Table(
     Column("said_length", Integer),  # see Prepared, in ingest/text
     Column("p_report", REAL),
     Column("p_incident", REAL),
+    Column("author_id", Bytewise),  # the account's lasting id, by which notices name it
+    Column("original_id", Bytewise),  # of a retweet: the post that it repeats, if the record says
+    Column("original_author_id", Bytewise),
+    Column("edited_at", Instant),
+    Column("inherited", Boolean),  # stored by 0.1.0, whose readers made other texts of some records
     Index(None, "created_at", "stream_id"),
+    Index(None, "original_id", "stream_id", postgresql_where=text("retweet OR strpos(text, 'RT @') > 0")),
+    Index(None, "stream_id", "created_at", postgresql_where=text("inherited")),
 )
 
 # A geotag that stands in for a place name is a mention at offset -1.
@@ -56,6 +65,15 @@ mention = Table(
     Index(None, "created_at", "stream_id"),
 )
 
+# Ids that different posts have borne, such as row numbers. Those posts have ids derived from their content.
+shared_id = Table(
+    "shared_id",
+    metadata,
+    part_of("stream"),
+    Column("source", Bytewise, primary_key=True),
+    Column("post_id", Bytewise, primary_key=True),
+)
+
 reject = Table(
     "reject",
     metadata,
@@ -65,6 +83,7 @@ reject = Table(
     Column("line", BigInteger, nullable=False),
     Column("reason", Text, nullable=False),
     Column("record", Text, nullable=False),
+    Column("marks", ARRAY(BigInteger)),  # hashes of the ids and names in the whole record, if it was searched
 )
 
 # What must not be stored again, as a hash that does not give the id or the name away.
@@ -75,4 +94,6 @@ tombstone = Table(
     Column("digest", LargeBinary, primary_key=True),
     Column("stream_id", Integer, primary_key=True),
     Column("source", Bytewise, primary_key=True),
+    Column("cause", LargeBinary),  # a state that may end, such as an account's suspension
+    Column("up_to", BigInteger),  # how far it reaches: a Unix time in microseconds, or a tweet's id
 )

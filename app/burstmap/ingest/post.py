@@ -18,6 +18,10 @@ class Post(NamedTuple):
     retweet: bool = False
     lon: float | None = None
     lat: float | None = None
+    author_id: str | None = None  # the account's lasting id, by which notices name it
+    original_id: str | None = None  # of a retweet, if the record says
+    original_author_id: str | None = None
+    edited_at: datetime | None = None
 
 
 class Deletion(NamedTuple):

@@ -10,7 +10,10 @@ from burstmap.gazetteer.finder import Finder
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.preparing import Preparer
 
-_POST_TYPES = ["text", "text", "timestamptz", "text", "text", "text", "text", "bool", "float8", "float8"]
+_POST_TYPES = [
+    *("text", "text", "timestamptz", "text", "text", "text", "text", "bool", "float8", "float8"),
+    *("text", "text", "text", "timestamptz"),
+]
 _PREPARED_TYPES = ["text", "text", "int4", "text", "float4", "float4"]
 _MENTION_TYPES = ["int4", "int4", "int4", "int4", "bool", "text", "bool", "float4"]
 
