@@ -39,6 +39,7 @@ BEGIN
     DELETE FROM task WHERE stream_id = s.stream_id;
     DELETE FROM time_window WHERE stream_id = s.stream_id;
     DELETE FROM place_count WHERE stream_id = s.stream_id;
+    PERFORM recut_events(s);
     PERFORM reopen_windows(s, ARRAY(
         SELECT window_start(s.window_length, s.time_zone, number)
         FROM unnest(held_windows(s.stream_id, s.window_length, s.time_zone)) AS number

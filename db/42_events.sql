@@ -3,10 +3,10 @@
 CREATE FUNCTION delete_events(ids integer[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM event_post WHERE event_id = ANY(ids);
-    DELETE FROM event_place WHERE event_id = ANY(ids);
-    DELETE FROM event_embedding WHERE event_id = ANY(ids);
-    DELETE FROM event WHERE event_id = ANY(ids);
+    IF ids <> '{}' THEN
+        DELETE FROM event_post WHERE event_id = ANY(ids);
+        DELETE FROM event WHERE event_id = ANY(ids);
+    END IF;
 END
 $$;
 
@@ -29,13 +29,16 @@ BEGIN
 END
 $$;
 
--- An event as the app hands it over. `places` holds [place_id, role, support] triples.
+-- An event as the app hands it over. `places` holds [place_id, role, support] triples, `voices` a number for
+-- each post, and `claims` rows of toll_claim.
 CREATE TYPE detected_event AS (  -- noqa: disable=LT01
     rank integer,
     score double precision,
     place_id integer,
     place_confidence double precision,
     first_reported_at timestamptz,
+    last_reported_at timestamptz,
+    type text,
     terms text[],
     keywords text[],
     synopsis text,
@@ -44,51 +47,80 @@ CREATE TYPE detected_event AS (  -- noqa: disable=LT01
     voice_count integer,
     sources text[],
     post_ids text[],
+    voices bigint[],
     places jsonb,
+    claims jsonb,
     embedding text
+);
+
+-- A former event and a detected one that share posts.
+CREATE TYPE kinship AS (
+    rank integer,
+    event_id integer,
+    same boolean,  -- they are one event, which keeps its id and review
+    parent boolean,  -- no former event gave the detected one more posts
+    heir boolean  -- no detected event took more of the former one's posts
 );  -- noqa: enable=LT01
 
--- The id of each event, in order of rank. An event keeps the id of a former one when each is the other's
--- best match, and they share at least half the posts of the smaller. No post is in two of `detected`.
-CREATE FUNCTION event_ids(former integer[], detected detected_event[]) RETURNS integer[]
-LANGUAGE plpgsql AS $$
-DECLARE
-    kept jsonb := '{}';
+-- Two events are the same when each is the other's best match, and they share half the posts of the smaller.
+-- A dismissal covers what the reviewer saw: an event of up to three times that size, or of the same meaning.
+-- No post is in two of `detected`.
+CREATE FUNCTION kinships(former integer[], detected detected_event[]) RETURNS SETOF kinship
+LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    IF former <> '{}' THEN
-        WITH evidence AS MATERIALIZED (
-            SELECT event_id, source, post_id, count(*) OVER (PARTITION BY event_id) AS size
-            FROM event_post WHERE event_id = ANY(former)
-        ), both_sides AS (
-            -- Grouped and not joined: the planner takes either side for a few rows, and would nest the loops.
-            SELECT
-                min(rank) AS rank, min(size) FILTER (WHERE rank IS NOT NULL) AS size,
-                array_agg(event_id) FILTER (WHERE rank IS NULL) AS former_ids,
-                array_agg(size) FILTER (WHERE rank IS NULL) AS former_sizes
-            FROM (
-                SELECT source, post_id, size, event_id, NULL::integer AS rank FROM evidence
-                UNION ALL
-                SELECT unnest(d.sources), unnest(d.post_ids), cardinality(d.post_ids), NULL, d.rank
-                FROM unnest(detected) AS d
-            ) AS either
-            GROUP BY post_id, source
-        ), overlap AS (
-            SELECT
-                b.rank, f.event_id,
-                row_number() OVER (PARTITION BY b.rank ORDER BY count(*) DESC, f.event_id) AS for_new,
-                row_number() OVER (PARTITION BY f.event_id ORDER BY count(*) DESC, b.rank) AS for_former
-            FROM both_sides AS b, unnest(b.former_ids, b.former_sizes) AS f (event_id, size)
-            WHERE b.rank IS NOT NULL
-            GROUP BY b.rank, f.event_id
-            HAVING 2 * count(*) >= least(min(f.size), min(b.size))
-        )
-        SELECT jsonb_object_agg(rank, event_id) INTO kept FROM overlap WHERE for_new = 1 AND for_former = 1;
-    END IF;
-    RETURN ARRAY(
-        SELECT coalesce((kept ->> rank::text)::integer, nextval('event_event_id_seq')::integer)
-        FROM generate_series(1, cardinality(detected)) AS rank
-    );
+    RETURN QUERY
+    WITH evidence AS MATERIALIZED (
+        SELECT event_id, source, post_id FROM event_post WHERE event_id = ANY(former)
+    ), both_sides AS (
+        -- Grouped and not joined: the planner takes either side for a few rows, and would nest the loops.
+        SELECT min(rank) AS rank, array_agg(event_id) FILTER (WHERE rank IS NULL) AS former_ids
+        FROM (
+            SELECT source, post_id, event_id, NULL::integer AS rank FROM evidence
+            UNION ALL
+            SELECT unnest(d.sources), unnest(d.post_ids), NULL, d.rank FROM unnest(detected) AS d
+        ) AS either
+        GROUP BY post_id, source
+    ), overlap AS MATERIALIZED (
+        SELECT rank, event_id, count(*) AS shared FROM both_sides, unnest(former_ids) AS event_id
+        WHERE rank IS NOT NULL
+        GROUP BY rank, event_id
+    ), judged AS (
+        SELECT
+            o.*, e.reviewed_at IS NOT NULL AND NOT e.dismissed AS corrected,
+            2 * o.shared >= least(e.post_count, d.size) AND (
+                NOT e.dismissed
+                OR 3 * sum(least(e.dismissed_posts, e.post_count)) FILTER (WHERE e.dismissed)
+                    OVER (PARTITION BY o.rank) >= d.size
+                OR EXISTS (
+                    SELECT FROM event_embedding AS v
+                    WHERE v.event_id = o.event_id AND v.dismissed_embedding <#> d.embedding::vector < -0.9
+                )
+            ) AS fits
+        FROM overlap AS o
+        CROSS JOIN LATERAL (SELECT * FROM event WHERE event.event_id = o.event_id LIMIT 1) AS e
+        CROSS JOIN LATERAL (
+            SELECT cardinality((detected[o.rank]).post_ids), (detected[o.rank]).embedding
+        ) AS d (size, embedding)
+    )
+    SELECT
+        rank, event_id,
+        fits
+        AND row_number() OVER (PARTITION BY rank ORDER BY fits DESC, corrected DESC, shared DESC, event_id) = 1
+        AND row_number() OVER (PARTITION BY event_id ORDER BY fits DESC, shared DESC, rank) = 1,
+        row_number() OVER (PARTITION BY rank ORDER BY shared DESC, event_id) = 1,
+        row_number() OVER (PARTITION BY event_id ORDER BY shared DESC, rank) = 1
+    FROM judged;
 END
+$$;
+
+-- Deletes those of these events that are no longer found. A reviewed one stays out of sight with its review,
+-- and may be found again.
+CREATE FUNCTION delete_lost_events(ids integer[]) RETURNS void
+LANGUAGE sql AS $$
+    SELECT delete_events(ARRAY(
+        SELECT event_id FROM event
+        WHERE event_id = ANY(ids) AND detected_rank IS NULL AND (reviewed_at IS NULL OR offcut)
+    ))
 $$;
 
 -- Replaces a window's events with `payload`, an array of `detected_event` in order of rank.
@@ -104,50 +136,53 @@ DECLARE
         WHERE stream_id = of_stream AND method = of_method
             AND first_reported_at >= span.since AND first_reported_at < span.until
         ORDER BY event_id
-        FOR UPDATE
+        FOR NO KEY UPDATE
     );
-    ids integer[] := event_ids(former, detected);
-    gone integer[] := ARRAY(SELECT unnest(former) EXCEPT SELECT unnest(ids));
-    still integer[] := ARRAY(SELECT unnest(former) INTERSECT SELECT unnest(ids));
+    kin kinship[] := CASE WHEN former <> '{}' THEN ARRAY(SELECT kinships(former, detected)) END;
+    kept jsonb := (SELECT jsonb_object_agg(rank, event_id) FROM unnest(kin) WHERE same);
+    ids integer[] := ARRAY(
+        SELECT coalesce((kept ->> rank::text)::integer, nextval('event_event_id_seq')::integer)
+        FROM generate_series(1, cardinality(detected)) AS rank
+    );
+    still integer[] := ARRAY(SELECT event_id FROM unnest(kin) WHERE same);
+    gone integer[] := ARRAY(SELECT unnest(former) EXCEPT SELECT unnest(still));
 BEGIN
     IF former <> '{}' THEN
-        -- A reviewed event that is gone stays out of sight with its review, and may be found again.
-        UPDATE event SET detected_rank = NULL WHERE event_id = ANY(gone) AND reviewed_at IS NOT NULL;
-        PERFORM delete_events(
-            ARRAY(SELECT event_id FROM event WHERE event_id = ANY(gone) AND reviewed_at IS NULL)
-        );
+        UPDATE event SET detected_rank = NULL, rank = NULL WHERE event_id = ANY(gone);
         DELETE FROM event_post WHERE event_id = ANY(still);
         DELETE FROM event_place WHERE event_id = ANY(still);
+        DELETE FROM toll_claim WHERE event_id = ANY(still);
     END IF;
 
     INSERT INTO event AS e (
-        event_id, stream_id, method, window_start, window_end, first_reported_at, detected_rank, rank, score,
-        story_id, detected_place_id, place_id, place_confidence, geom, terms, keywords, synopsis,
-        synopsis_source, synopsis_post_id, post_count, voice_count
+        event_id, stream_id, method, window_start, window_end, first_reported_at, last_reported_at,
+        detected_rank, rank, score, detected_type, detected_place_id, place_id, place_confidence, geom, terms,
+        keywords, synopsis, synopsis_source, synopsis_post_id, post_count, voice_count
     )
     SELECT
-        ids[d.rank], of_stream, of_method, span.since, span.until, d.first_reported_at, d.rank, d.rank,
-        d.score, CASE WHEN d.embedding IS NOT NULL THEN ids[d.rank] END,
-        d.place_id, d.place_id, d.place_confidence,
-        (SELECT geom FROM place WHERE place_id = d.place_id), d.terms, d.keywords, d.synopsis,
-        d.synopsis_source, d.synopsis_post_id, cardinality(d.post_ids), d.voice_count
+        ids[d.rank], of_stream, of_method, span.since, span.until, d.first_reported_at,
+        greatest(d.first_reported_at, d.last_reported_at), d.rank, d.rank, d.score, d.type, d.place_id,
+        d.place_id, d.place_confidence, (SELECT geom FROM place WHERE place_id = d.place_id), d.terms,
+        d.keywords, d.synopsis, d.synopsis_source, d.synopsis_post_id, cardinality(d.post_ids), d.voice_count
     FROM unnest(detected) AS d
     ON CONFLICT (event_id) DO UPDATE SET
         (
-            window_start, window_end, first_reported_at, detected_rank,
-            score, detected_place_id, place_confidence, terms, keywords,
-            synopsis, synopsis_source, synopsis_post_id, post_count, voice_count
+            window_start, window_end, first_reported_at, last_reported_at, detected_rank, score,
+            detected_type, detected_place_id, place_confidence, terms, keywords, synopsis, synopsis_source,
+            synopsis_post_id, post_count, voice_count, offcut
         ) = (
-            excluded.window_start, excluded.window_end, excluded.first_reported_at, excluded.rank,
-            excluded.score, excluded.place_id, excluded.place_confidence, excluded.terms, excluded.keywords,
-            excluded.synopsis, excluded.synopsis_source, excluded.synopsis_post_id, excluded.post_count,
-            excluded.voice_count
+            excluded.window_start, excluded.window_end, excluded.first_reported_at, excluded.last_reported_at,
+            excluded.rank, excluded.score, excluded.detected_type, excluded.place_id,
+            excluded.place_confidence, excluded.terms, excluded.keywords, excluded.synopsis,
+            excluded.synopsis_source, excluded.synopsis_post_id, excluded.post_count, excluded.voice_count,
+            false
         ),
         place_id = coalesce(e.corrected_place_id, excluded.place_id),
         geom = CASE WHEN e.corrected_place_id IS NULL THEN excluded.geom ELSE e.geom END;
 
-    INSERT INTO event_post (stream_id, post_id, source, event_id)
-    SELECT of_stream, unnest(d.post_ids), unnest(d.sources), ids[d.rank] FROM unnest(detected) AS d;
+    INSERT INTO event_post (stream_id, post_id, source, voice, event_id)
+    SELECT of_stream, unnest(d.post_ids), unnest(d.sources), unnest(d.voices), ids[d.rank]
+    FROM unnest(detected) AS d;
 
     INSERT INTO event_place (event_id, place_id, role, support)
     SELECT ids[d.rank], (p ->> 0)::integer, p ->> 1, (p ->> 2)::double precision
@@ -162,8 +197,16 @@ BEGIN
         PERFORM rank_window(of_stream, of_method, span.since, span.until);
     END IF;
     IF of_method = 'stories' THEN
+        INSERT INTO toll_claim (event_id, post_id, source, created_at, voice, killed, injured, corrects)
+        SELECT ids[d.rank], c.post_id, c.source, c.created_at, c.voice, c.killed, c.injured, c.corrects
+        FROM unnest(detected) AS d, jsonb_populate_recordset(NULL::toll_claim, d.claims) AS c;
+        PERFORM settle_event_tolls(ids);
+        PERFORM hand_down_stories(kin, ids);
+        -- Linking deletes the events that are gone, once their stories have done without them.
         INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number)
         ON CONFLICT DO NOTHING;
+    ELSE
+        PERFORM delete_lost_events(gone);
     END IF;
     PERFORM pg_notify('burstmap_events', json_build_object(
         'event_id', id, 'stream', s.name, 'method', of_method, 'window_start', span.since

@@ -3,7 +3,7 @@
 CREATE VIEW burstmap.events AS
 SELECT
     e.event_id, s.name AS stream, e.method, e.window_start, e.window_end, e.rank, e.score, e.story_id,
-    e.story_id = e.event_id AS opens_story,
+    (SELECT t.first_event_id = e.event_id FROM story AS t WHERE t.story_id = e.story_id) AS opens_story,
     e.place_id, p.name AS place_name, p.level AS place_level, p.country_code, p.region_code,
     CASE WHEN e.corrected_place_id IS NULL THEN e.place_confidence ELSE 1 END AS place_confidence,
     e.keywords, e.synopsis, e.synopsis_source, e.synopsis_post_id, e.post_count, e.voice_count,
@@ -12,7 +12,9 @@ SELECT
     e.note,
     e.window_start AT TIME ZONE 'UTC' AS window_start_utc,
     e.window_end AT TIME ZONE 'UTC' AS window_end_utc,
-    e.geom
+    e.geom,
+    coalesce(e.corrected_type, e.detected_type) AS type,
+    e.killed, e.injured, e.toll_source, e.toll_post_id, e.last_reported_at, e.confirmed
 FROM event AS e
 INNER JOIN stream AS s ON e.stream_id = s.stream_id
 LEFT JOIN place AS p ON e.place_id = p.place_id
@@ -25,9 +27,10 @@ COMMENT ON COLUMN burstmap.events.window_start IS 'Its window''s first instant.'
 COMMENT ON COLUMN burstmap.events.window_end IS 'The first instant after its window.';
 COMMENT ON COLUMN burstmap.events.rank IS 'Its standing in its window, from 1.';
 COMMENT ON COLUMN burstmap.events.score IS 'What it is ranked by, above 0. For paper, the number of posts.';
-COMMENT ON COLUMN burstmap.events.story_id IS 'The event_id of its story''s first event. NULL for paper.';
+COMMENT ON COLUMN burstmap.events.story_id IS 'Its story. NULL for paper, and until it is linked.';
 COMMENT ON COLUMN burstmap.events.opens_story IS 'True if it opens a story, false if it continues one.';
-COMMENT ON COLUMN burstmap.events.place_id IS 'Where it happened; event_places has any other sites.';
+COMMENT ON COLUMN burstmap.events.place_id IS
+'Where it happened, or NULL if its posts support no place. event_places has any other sites.';
 COMMENT ON COLUMN burstmap.events.place_name IS 'The place''s name.';
 COMMENT ON COLUMN burstmap.events.place_level IS 'country, region, city or other.';
 COMMENT ON COLUMN burstmap.events.country_code IS 'ISO 3166-1 alpha-2.';
@@ -48,7 +51,16 @@ COMMENT ON COLUMN burstmap.events.note IS 'A reviewer''s note.';
 COMMENT ON COLUMN burstmap.events.window_start_utc IS
 'window_start in UTC without a zone, for QGIS''s time slider.';
 COMMENT ON COLUMN burstmap.events.window_end_utc IS 'window_end in UTC without a zone.';
-COMMENT ON COLUMN burstmap.events.geom IS 'A point inside the place.';
+COMMENT ON COLUMN burstmap.events.geom IS 'A point inside the place. NULL if it has none.';
+COMMENT ON COLUMN burstmap.events.type IS 'What kind of happening: see event_types. NULL for paper.';
+COMMENT ON COLUMN burstmap.events.killed IS
+'The dead, as its posts report them, unverified. Events repeat their story''s toll: add up stories instead.';
+COMMENT ON COLUMN burstmap.events.injured IS 'The injured, as its posts report them.';
+COMMENT ON COLUMN burstmap.events.toll_source IS 'The source of the post that gives the toll.';
+COMMENT ON COLUMN burstmap.events.toll_post_id IS
+'The post that gives killed, or else injured. NULL if a reviewer gave the figure.';
+COMMENT ON COLUMN burstmap.events.last_reported_at IS 'The time of its latest post.';
+COMMENT ON COLUMN burstmap.events.confirmed IS 'Whether a reviewer has confirmed it.';
 
 CREATE VIEW burstmap.event_posts AS
 SELECT ep.event_id, s.name AS stream, ep.source, ep.post_id
@@ -88,38 +100,4 @@ WHERE e.rank IS NOT NULL;
 COMMENT ON VIEW burstmap.event_embeddings IS 'The meaning of each event of the stories method.';
 COMMENT ON COLUMN burstmap.event_embeddings.event_id IS 'The event.';
 COMMENT ON COLUMN burstmap.event_embeddings.embedding IS
-'A unit vector by all-MiniLM-L6-v2. The <#> operator is indexed.';
-
-CREATE VIEW burstmap.stories AS
-SELECT DISTINCT ON (e.story_id)
-    e.story_id, e.stream,
-    min(e.first_reported_at) OVER story AS first_seen,
-    max(e.window_end) OVER story AS last_seen,
-    count(*) OVER story AS event_count,
-    sum(e.post_count) OVER story AS post_count,
-    e.score, e.place_id, e.place_name, e.country_code, e.keywords, e.synopsis,
-    min(e.window_start_utc) OVER story AS window_start_utc,
-    max(e.window_end_utc) OVER story AS window_end_utc,
-    e.geom
-FROM burstmap.events AS e
-WHERE e.story_id IS NOT NULL
-WINDOW story AS (PARTITION BY e.story_id)
-ORDER BY e.story_id ASC, e.score DESC, e.window_start ASC, e.rank ASC;
-COMMENT ON VIEW burstmap.stories IS
-'Events linked across windows. Text and place are those of the strongest.';
-COMMENT ON COLUMN burstmap.stories.story_id IS 'The event_id of its first event.';
-COMMENT ON COLUMN burstmap.stories.stream IS 'The stream.';
-COMMENT ON COLUMN burstmap.stories.first_seen IS 'The time of its first report.';
-COMMENT ON COLUMN burstmap.stories.last_seen IS 'The end of its last event''s window.';
-COMMENT ON COLUMN burstmap.stories.event_count IS 'How many events it has.';
-COMMENT ON COLUMN burstmap.stories.post_count IS 'How many posts they have.';
-COMMENT ON COLUMN burstmap.stories.score IS 'The score of its strongest event.';
-COMMENT ON COLUMN burstmap.stories.place_id IS 'That event''s place.';
-COMMENT ON COLUMN burstmap.stories.place_name IS 'The place''s name.';
-COMMENT ON COLUMN burstmap.stories.country_code IS 'ISO 3166-1 alpha-2.';
-COMMENT ON COLUMN burstmap.stories.keywords IS 'That event''s keywords.';
-COMMENT ON COLUMN burstmap.stories.synopsis IS 'That event''s synopsis.';
-COMMENT ON COLUMN burstmap.stories.window_start_utc IS
-'The start of its first window, in UTC without a zone.';
-COMMENT ON COLUMN burstmap.stories.window_end_utc IS 'The end of its last window, in UTC without a zone.';
-COMMENT ON COLUMN burstmap.stories.geom IS 'A point inside the place.';
+'A unit vector, in one space for all languages. The <#> operator is indexed.';

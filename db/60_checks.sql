@@ -89,8 +89,27 @@ BEGIN
 
     RETURN QUERY
     SELECT format('Event %s has lost its places.', event_id) FROM event
-    WHERE event_id NOT IN (SELECT event_id FROM event_place)
+    WHERE detected_place_id IS NOT NULL AND detected_rank IS NOT NULL
+        AND NOT EXISTS (SELECT FROM event_place AS p WHERE p.event_id = event.event_id)
     ORDER BY event_id;
+
+    RETURN QUERY
+    WITH evidence AS MATERIALIZED (SELECT event_id, post_id, source FROM event_post)
+    SELECT format('Tolls from posts that are not their event''s evidence: %s.', count(*))
+    FROM (SELECT event_id, post_id, source FROM toll_claim EXCEPT TABLE evidence) AS stray
+    HAVING count(*) > 0;
+
+    -- Stories catch up with their events when a stream's work is done.
+    RETURN QUERY
+    SELECT format('Story %s differs from its events.', story_id)
+    FROM story AS t
+    LEFT JOIN (
+        SELECT story_id, count(*) AS events, sum(post_count) AS posts FROM event WHERE rank IS NOT NULL
+        GROUP BY story_id
+    ) AS held USING (story_id)
+    WHERE (t.event_count, t.post_count) <> (coalesce(events, 0), coalesce(posts, 0))
+        AND NOT EXISTS (SELECT FROM task WHERE task.stream_id = t.stream_id)
+    ORDER BY story_id;
 
     RETURN QUERY
     SELECT format(

@@ -31,6 +31,10 @@ BEGIN
         EXECUTE format('GRANT SELECT ON %s TO %I', shared, role_name);
         IF role_name = access_role('reviewer') THEN
             EXECUTE format('GRANT INSERT, UPDATE, DELETE ON burstmap.reviews TO %I', role_name);
+            EXECUTE format(
+                'GRANT EXECUTE ON FUNCTION burstmap.merge_stories, burstmap.split_story, burstmap.undo_review '
+                'TO %I', role_name
+            );
         END IF;
     END LOOP;
     PERFORM set_config('citus.enable_ddl_propagation', propagation, true);

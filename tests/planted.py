@@ -107,8 +107,9 @@ def plant(conn, cli, stream="default"):
     ids = {name: stored[event.synopsis] for name, event in EVENTS.items()}
     for name, event in EVENTS.items():
         conn.execute(
-            "UPDATE event SET story_id = %s WHERE event_id = %s", [ids[event.continues or name], ids[name]]
+            "UPDATE event SET pin = %s WHERE event_id = %s", [ids[event.continues or name], ids[name]]
         )
+    conn.execute("SELECT link_stories(stream_id) FROM stream_named(%s)", [stream])
     return ids
 
 

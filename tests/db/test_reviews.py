@@ -45,7 +45,7 @@ def test_a_dismissed_event_leaves_every_view_and_gives_up_its_rank(reviewer):
     before = showing()
     assert before >= {"events", "event_posts", "event_places", "event_embeddings"}
     review(conn, cyclone, "dismissed = true")
-    assert showing() == {"reviews"}
+    assert showing() == {"reviews", "review_log"}
     assert top_five(reviewer) == ["flood", "collapse", "tornado", "vote", "strike"]
     assert "cyclone" not in reviewer.found("SELECT story_id FROM burstmap.stories")
     assert "cyclone" not in reviewer.found(
@@ -53,7 +53,7 @@ def test_a_dismissed_event_leaves_every_view_and_gives_up_its_rank(reviewer):
     )
 
     conn.execute("DELETE FROM burstmap.reviews WHERE event_id = %s", [cyclone])
-    assert showing() == before
+    assert showing() == before | {"review_log"}
     assert top_five(reviewer) == ["flood", "collapse", "tornado", "cyclone", "vote"]
 
 

@@ -1,12 +1,16 @@
-"""Writes a window's events back."""
+"""Writes a window's events back, with the tolls that their posts give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import orjson
 
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Stream
 from burstmap.detection.event import Event
+from burstmap.detection.tolls import Toll, read_toll
+
+HARMLESS_TYPES = {None, "politics", "business", "sport", "other"}  # as in burstmap.event_types
 
 
 def store(conn: Connection, stream: Stream, method: str, window: int, events: Sequence[Event]) -> None:
@@ -22,6 +26,8 @@ def _payload(events: Sequence[Event]) -> str:
             "place_id": event.place_id,
             "place_confidence": event.place_confidence,
             "first_reported_at": min(post.created_at for post in event.posts),
+            "last_reported_at": max(post.created_at for post in event.posts),
+            "type": event.type,
             "terms": event.terms,
             "keywords": event.keywords,
             "synopsis": event.synopsis.text,
@@ -30,9 +36,32 @@ def _payload(events: Sequence[Event]) -> str:
             "voice_count": event.voice_count,
             "sources": [post.source for post in event.posts],
             "post_ids": [post.post_id for post in event.posts],
+            "voices": list(event.voices),
+            "claims": [] if event.type in HARMLESS_TYPES else list(_claims(event)),
             "places": list(map(tuple, event.places)),
             "embedding": None if event.embedding is None else orjson.dumps(event.embedding).decode(),
         }
         for rank, event in enumerate(events, 1)
     ]
     return orjson.dumps(rows).decode()
+
+
+def _claims(event: Event) -> Iterator[dict[str, object]]:
+    for post, voice in zip(event.posts, event.voices or range(len(event.posts)), strict=True):
+        toll = _toll(post.text, post.language)
+        if toll.killed is not None or toll.injured is not None:
+            yield {
+                "source": post.source,
+                "post_id": post.post_id,
+                "created_at": post.created_at,
+                "voice": voice,
+                "killed": toll.killed,
+                "injured": toll.injured,
+                "corrects": False,
+            }
+
+
+@lru_cache(maxsize=20_000)
+def _toll(text: str, language: str | None) -> Toll:
+    """Copies share a text, and a filling window is stored again and again."""
+    return read_toll(text, language)

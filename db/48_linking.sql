@@ -3,11 +3,11 @@
 
 CREATE VIEW linkable_event AS
 SELECT
-    e.event_id, e.stream_id, e.story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
+    e.event_id, e.stream_id, e.thread_id AS story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
     sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding,
     p.geom AS point
 FROM event AS e
-CROSS JOIN LATERAL (SELECT path, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p
+LEFT JOIN LATERAL (SELECT path, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p ON true
 CROSS JOIN
     LATERAL (
         SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
@@ -97,35 +97,68 @@ BEGIN
 END
 $$;
 
--- Links again from the earliest window that changed. A story's id is that of its first event.
+-- Gives each event of a window its thread, and returns those whose thread changed.
+CREATE FUNCTION link_window(s stream, since timestamptz, until timestamptz) RETURNS SETOF integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    link record;
+    thread integer;
+BEGIN
+    FOR link IN
+        SELECT e.event_id, e.pin, l.story_id, l.sibling_id
+        FROM event AS e LEFT JOIN story_links(s, since, until) AS l USING (event_id)
+        WHERE e.stream_id = s.stream_id AND e.method = 'stories' AND e.detected_rank IS NOT NULL
+            AND e.first_reported_at >= since AND e.first_reported_at < until
+        ORDER BY e.detected_rank
+    LOOP
+        thread := coalesce(
+            -link.pin, link.story_id, (SELECT thread_id FROM event WHERE event_id = link.sibling_id),
+            link.event_id
+        );
+        RETURN QUERY
+        UPDATE event SET thread_id = thread WHERE event_id = link.event_id AND thread_id IS DISTINCT FROM thread
+        RETURNING event_id;
+    END LOOP;
+END
+$$;
+
+-- Links again from the earliest window that changed, and brings the stories up to date.
 CREATE FUNCTION link_stories(of_stream integer) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     s stream;
     w record;
-    link record;
-    stories jsonb;
+    changed integer[];
 BEGIN
     IF tasks_left(of_stream, '{link}') = 0 THEN
         RETURN;
     END IF;
     s := lock_stream(of_stream);
+    -- The events of a window that waits to be detected again are out of sight, but not gone.
+    changed := ARRAY(
+        SELECT e.event_id
+        FROM task AS t
+        CROSS JOIN window_bounds(of_stream, t.number) AS span
+        CROSS JOIN LATERAL (
+            SELECT event_id, detected_rank FROM event
+            WHERE stream_id = of_stream AND method = 'stories'
+                AND first_reported_at >= span.since AND first_reported_at < span.until
+            OFFSET 0
+        ) AS e
+        WHERE t.stream_id = of_stream AND t.step = 'link' AND (e.detected_rank IS NOT NULL OR NOT EXISTS (
+            SELECT FROM task WHERE stream_id = of_stream AND step = 'stories' AND number = t.number
+        ))
+    );
     FOR w IN
         SELECT window_start, window_end FROM time_window
         WHERE stream_id = of_stream
             AND number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
         ORDER BY number
     LOOP
-        stories := '{}';
-        FOR link IN SELECT * FROM story_links(s, w.window_start, w.window_end) LOOP
-            link.story_id := coalesce(
-                link.story_id, (stories ->> link.sibling_id::text)::integer, link.event_id
-            );
-            stories := stories || jsonb_build_object(link.event_id, link.story_id);
-            UPDATE event SET story_id = link.story_id
-            WHERE event_id = link.event_id AND story_id <> link.story_id;
-        END LOOP;
+        changed := changed || ARRAY(SELECT link_window(s, w.window_start, w.window_end));
     END LOOP;
     DELETE FROM task WHERE stream_id = of_stream AND step = 'link';
+    PERFORM settle_stories(of_stream, name_stories(of_stream, changed));
+    PERFORM delete_lost_events(changed);
 END
 $$;

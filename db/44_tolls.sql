@@ -1,0 +1,160 @@
+-- Tolls. The app reads a figure from each post; here the claims are weighed, in order of time.
+
+CREATE VIEW burstmap.event_types AS
+SELECT type, has_toll, covers
+FROM (
+    VALUES
+    ('attack', true, 'armed attack, battle, air strike, bombing, shooting, capture of a town'),
+    ('protest', true, 'demonstration, riot, strike'),
+    ('accident', true, 'transport or industrial accident, collapse, stampede, drowning'),
+    ('fire', true, 'fire, wildfire'),
+    ('earthquake', true, 'earthquake, tsunami'),
+    ('flood', true, 'flood'),
+    ('storm', true, 'storm, cyclone, tornado'),
+    ('hazard', true, 'landslide, avalanche, volcano, heat, drought, lightning'),
+    ('disease', true, 'outbreak'),
+    ('crime', true, 'murder, arrest, trial, execution'),
+    ('politics', false, 'government, diplomacy, election, sanction, aid'),
+    ('business', false, 'companies, markets, the economy'),
+    ('sport', false, 'sport'),
+    ('other', false, 'anything else')
+) AS known (type, has_toll, covers);
+COMMENT ON VIEW burstmap.event_types IS 'The types of events and stories.';
+COMMENT ON COLUMN burstmap.event_types.type IS 'Its name.';
+COMMENT ON COLUMN burstmap.event_types.has_toll IS 'Whether the dead and the injured are read from its posts.';
+COMMENT ON COLUMN burstmap.event_types.covers IS 'What belongs to it.';
+
+-- Follows a series of claims, and gives the figure that stands after each. NULL claims nothing. In a
+-- `trusted` stream, one with --voices 1, a single report carries more weight.
+CREATE FUNCTION standing_figures(figures integer[], voices bigint[], corrects boolean[], trusted boolean)
+RETURNS integer[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    standing integer[] := '{}';
+    figure bigint;
+    claimed bigint;
+    backers integer;  -- the claims of the standing figure
+    near integer;  -- the claims of about its size
+    passed bigint[] := '{}';  -- figures that stood before, which stale posts go on repeating
+    rivals bigint[] := '{}';  -- the last few other claims, one for each voice
+    rival_voices bigint[] := '{}';
+    run integer;
+    seconded boolean;
+    at integer;
+BEGIN
+    FOR i IN 1 .. coalesce(cardinality(figures), 0) LOOP
+        claimed := figures[i];
+        IF figure IS NULL AND claimed IS NOT NULL THEN
+            figure := claimed;
+            backers := 1;
+            near := 1;
+        ELSIF claimed = figure THEN
+            backers := backers + 1;
+            near := near + 1;
+            -- Whoever would lower it must begin again, and the oldest rival is forgotten.
+            FOR r IN 1 .. cardinality(rivals) LOOP
+                rivals[r] := CASE WHEN rivals[r] > figure THEN rivals[r] END;
+            END LOOP;
+            rivals := (rivals || NULL::bigint)[greatest(1, cardinality(rivals) - 6):];
+            rival_voices := (rival_voices || NULL::bigint)[greatest(1, cardinality(rival_voices) - 6):];
+        ELSIF claimed IS NOT NULL THEN
+            at := array_position(rival_voices, voices[i]);
+            IF at IS NOT NULL THEN
+                rivals[at] := NULL;
+                rival_voices[at] := NULL;
+            END IF;
+            run := 1 + cardinality(array_positions(rivals, claimed));
+            seconded := (2 * claimed + 2) / 3 <= ANY(rivals) AND figure < ANY(rivals);
+            IF (CASE
+                WHEN claimed > figure THEN
+                    seconded
+                    OR trusted AND (near < 3 OR claimed <= 10 * figure + 10)
+                    OR backers = 1 AND claimed <= CASE near WHEN 1 THEN 3 * figure + 10 ELSE 1.5 * figure END
+                WHEN corrects[i] THEN trusted OR run > 1 OR backers = 1
+                -- Far lower is more often a detail of the aftermath than a correction.
+                WHEN 2 * claimed < figure THEN run >= greatest(2, CASE WHEN trusted THEN 3 * near ELSE near END)
+                WHEN claimed = ANY(passed) THEN run > least(backers, 5)
+                ELSE run > 1
+            END) THEN
+                near := run + CASE WHEN claimed BETWEEN figure / 2 AND 2 * figure THEN near ELSE 0 END;
+                passed := array_remove(passed, figure) || figure;
+                figure := claimed;
+                backers := run;
+                rivals := '{}';
+                rival_voices := '{}';
+            ELSE
+                near := near + (claimed BETWEEN figure / 2 AND 2 * figure)::integer;
+                rivals := (rivals || claimed)[greatest(1, cardinality(rivals) - 6):];
+                rival_voices := (rival_voices || voices[i])[greatest(1, cardinality(rival_voices) - 6):];
+            END IF;
+        END IF;
+        standing[i] := figure;
+    END LOOP;
+    RETURN standing;
+END
+$$;
+
+-- The claims by which the toll of these events, taken together, changed. `quoted` marks the one that gives
+-- the last figure for the dead, or else for the injured.
+CREATE FUNCTION toll_steps(events integer[], trusted boolean)
+RETURNS TABLE (
+    event_id integer, post_id text, source text, killed integer, injured integer, quoted boolean, last boolean
+) LANGUAGE sql STABLE AS $$
+    WITH claim AS (
+        -- A voice that repeats itself adds nothing.
+        SELECT DISTINCT ON (c.voice, c.killed, c.injured, c.corrects) c.*
+        FROM toll_claim AS c
+        WHERE c.event_id = ANY(events)
+        ORDER BY c.voice, c.killed, c.injured, c.corrects, c.created_at, c.post_id, c.source
+    ), series AS (
+        SELECT
+            array_agg(event_id) AS events, array_agg(post_id) AS post_ids, array_agg(source) AS sources,
+            array_agg(killed) AS killed, array_agg(injured) AS injured, array_agg(voice) AS voices,
+            array_agg(corrects) AS corrects
+        FROM (
+            SELECT
+                event_id, post_id, source, voice, corrects, created_at,
+                CASE WHEN row_number() OVER (PARTITION BY voice, killed, corrects ORDER BY created_at, post_id,
+                    source) = 1 THEN killed END AS killed,
+                CASE WHEN row_number() OVER (PARTITION BY voice, injured, corrects ORDER BY created_at, post_id,
+                    source) = 1 THEN injured END AS injured
+            FROM claim
+            ORDER BY created_at, post_id, source
+        ) AS in_order
+    ), standing AS (
+        SELECT
+            c.*, c.killed IS DISTINCT FROM lag(c.killed) OVER (ORDER BY c.at) AS sets_killed,
+            c.injured IS DISTINCT FROM lag(c.injured) OVER (ORDER BY c.at) AS sets_injured
+        FROM series AS s, unnest(
+            s.events, s.post_ids, s.sources, standing_figures(s.killed, s.voices, s.corrects, trusted),
+            standing_figures(s.injured, s.voices, s.corrects, trusted)
+        ) WITH ORDINALITY AS c (event_id, post_id, source, killed, injured, at)
+    )
+    SELECT
+        event_id, post_id, source, killed, injured,
+        row_number() OVER (ORDER BY sets_killed DESC, at DESC) = 1, row_number() OVER (ORDER BY at DESC) = 1
+    FROM standing
+    WHERE sets_killed OR sets_injured
+$$;
+
+CREATE FUNCTION is_trusted(of_stream integer) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM detector WHERE stream_id = of_stream AND method = 'stories' AND voices = 1)
+$$;
+
+CREATE FUNCTION settle_event_tolls(events integer[]) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE event AS e SET (killed, injured, toll_source, toll_post_id) = (
+        SELECT
+            coalesce(e.corrected_killed, min(t.killed) FILTER (WHERE last)), min(t.injured) FILTER (WHERE last),
+            min(t.source) FILTER (WHERE quoted AND e.corrected_killed IS NULL),
+            min(t.post_id) FILTER (WHERE quoted AND e.corrected_killed IS NULL)
+        FROM toll_steps(ARRAY[e.event_id], is_trusted(e.stream_id)) AS t
+        WHERE coalesce(e.corrected_type, e.detected_type) IN (SELECT type FROM burstmap.event_types WHERE has_toll)
+    )
+    WHERE e.event_id = ANY(events) AND (
+        coalesce(e.killed, e.injured, e.corrected_killed) IS NOT NULL
+        OR EXISTS (SELECT FROM toll_claim AS c WHERE c.event_id = e.event_id OFFSET 0)
+    );
+END
+$$;

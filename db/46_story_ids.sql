@@ -1,0 +1,77 @@
+-- Lasting ids. Linking puts events in threads, by the posts alone; a thread is the story whose lead event it
+-- holds. If it holds several, they merge, and if none, it is a new story.
+
+-- Until it is linked, a new event is in the story of the event that its posts came from. A story whose lead
+-- event is gone follows that event's posts.
+CREATE FUNCTION hand_down_stories(kin kinship[], ids integer[]) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    k kinship;
+BEGIN
+    FOREACH k IN ARRAY coalesce(kin, '{}') LOOP
+        CONTINUE WHEN k.same;
+        IF k.parent THEN
+            UPDATE event AS e SET story_id = coalesce(e.story_id, was.story_id), pin = coalesce(e.pin, was.pin)
+            FROM event AS was
+            WHERE e.event_id = ids[k.rank] AND was.event_id = k.event_id;
+        END IF;
+        IF k.heir AND k.event_id <> ALL(ids) THEN
+            UPDATE story SET lead_event_id = ids[k.rank] WHERE lead_event_id = k.event_id;
+        END IF;
+    END LOOP;
+END
+$$;
+
+-- Gives the threads of these events their stories, and returns every story that this may have changed.
+CREATE FUNCTION name_stories(of_stream integer, events integer[]) RETURNS integer[]
+LANGUAGE plpgsql AS $$
+DECLARE
+    touched integer[] := ARRAY(SELECT DISTINCT story_id FROM event WHERE event_id = ANY(events) AND story_id > 0);
+    thread record;
+    members integer[];
+    held integer[];
+    id integer;
+BEGIN
+    -- A lead event that is gone without an heir makes way for another event of its story.
+    UPDATE story AS t SET lead_event_id = coalesce((
+        SELECT other.event_id FROM event AS other
+        WHERE other.story_id = lost.story_id AND other.detected_rank IS NOT NULL
+        ORDER BY other.score DESC, other.window_start, other.detected_rank
+        LIMIT 1
+    ), t.lead_event_id)
+    FROM event AS lost
+    WHERE lost.event_id = ANY(events) AND lost.detected_rank IS NULL AND t.lead_event_id = lost.event_id;
+
+    FOR thread IN
+        SELECT thread_id, min(window_start) AS since
+        FROM (
+            SELECT thread_id, window_start, detected_rank FROM event WHERE event_id = ANY(events)
+            UNION ALL
+            SELECT thread_id, window_start, detected_rank FROM event WHERE story_id = ANY(touched)
+        ) AS concerned
+        WHERE detected_rank IS NOT NULL AND thread_id IS NOT NULL
+        GROUP BY thread_id
+        ORDER BY since, abs(thread_id)
+    LOOP
+        members := ARRAY(
+            SELECT event_id FROM event WHERE thread_id = thread.thread_id AND detected_rank IS NOT NULL
+            ORDER BY window_start, detected_rank
+        );
+        held := ARRAY(SELECT story_id FROM story WHERE lead_event_id = ANY(members) ORDER BY merged, story_id);
+        id := held[1];
+        IF id IS NULL THEN
+            -- Stories and events draw on one sequence, so that an id can stand for either.
+            id := CASE
+                WHEN EXISTS (SELECT FROM story WHERE story_id = members[1]) THEN nextval('event_event_id_seq')
+                ELSE members[1]
+            END;
+            INSERT INTO story (story_id, stream_id, lead_event_id) VALUES (id, of_stream, members[1]);
+        ELSE
+            UPDATE story SET merged = story_id <> id WHERE story_id = ANY(held) AND merged <> (story_id <> id);
+        END IF;
+        UPDATE event SET story_id = id WHERE event_id = ANY(members) AND story_id IS DISTINCT FROM id;
+        touched := touched || held || id;
+    END LOOP;
+    RETURN ARRAY(SELECT DISTINCT unnest(touched) ORDER BY 1);
+END
+$$;

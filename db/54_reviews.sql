@@ -1,0 +1,177 @@
+-- Reviews: the one thing that people write. They are kept on the event's row, which detection preserves.
+
+CREATE VIEW burstmap.reviews AS
+SELECT
+    e.event_id, e.dismissed, e.corrected_place_id, e.note, e.reviewed_by, e.reviewed_at,
+    s.name AS stream, e.method, e.window_start, e.synopsis, e.detected_place_id,
+    e.detected_rank IS NOT NULL AS detected,
+    e.window_start AT TIME ZONE 'UTC' AS window_start_utc,
+    e.window_end AT TIME ZONE 'UTC' AS window_end_utc,
+    e.geom, e.confirmed, e.corrected_type, e.corrected_killed, e.detected_type, e.story_id
+FROM event AS e
+INNER JOIN stream AS s ON e.stream_id = s.stream_id
+WHERE e.detected_rank IS NOT NULL OR (e.reviewed_at IS NOT NULL AND NOT e.offcut);
+COMMENT ON VIEW burstmap.reviews IS
+'Every event, dismissed ones too. UPDATE dismissed, confirmed, corrected_* or note; DELETE clears a review.';
+COMMENT ON COLUMN burstmap.reviews.event_id IS 'The event.';
+COMMENT ON COLUMN burstmap.reviews.dismissed IS 'True takes the event out of every other view.';
+COMMENT ON COLUMN burstmap.reviews.corrected_place_id IS 'The place where it really happened, from places.';
+COMMENT ON COLUMN burstmap.reviews.note IS 'Free text, shown in events.';
+COMMENT ON COLUMN burstmap.reviews.reviewed_by IS 'The login that last changed the review.';
+COMMENT ON COLUMN burstmap.reviews.reviewed_at IS 'When it did. NULL if there is no review.';
+COMMENT ON COLUMN burstmap.reviews.stream IS 'The event''s stream.';
+COMMENT ON COLUMN burstmap.reviews.method IS 'The event''s method.';
+COMMENT ON COLUMN burstmap.reviews.window_start IS 'The event''s window.';
+COMMENT ON COLUMN burstmap.reviews.synopsis IS 'The event''s synopsis.';
+COMMENT ON COLUMN burstmap.reviews.detected_place_id IS 'The place that detection chose.';
+COMMENT ON COLUMN burstmap.reviews.detected IS 'False if detection no longer finds the event.';
+COMMENT ON COLUMN burstmap.reviews.window_start_utc IS 'window_start in UTC without a zone.';
+COMMENT ON COLUMN burstmap.reviews.window_end_utc IS 'The window''s end in UTC without a zone.';
+COMMENT ON COLUMN burstmap.reviews.geom IS 'A point inside the event''s place, as corrected.';
+COMMENT ON COLUMN burstmap.reviews.confirmed IS 'True marks the event and its story as checked.';
+COMMENT ON COLUMN burstmap.reviews.corrected_type IS 'Its real type, from event_types, and its story''s.';
+COMMENT ON COLUMN burstmap.reviews.corrected_killed IS
+'The real number of the dead. It holds for the event and its story, whatever later posts say.';
+COMMENT ON COLUMN burstmap.reviews.detected_type IS 'The type that detection chose.';
+COMMENT ON COLUMN burstmap.reviews.story_id IS 'The event''s story.';
+
+CREATE VIEW burstmap.review_log AS
+SELECT
+    c.change_id, s.name AS stream, c.event_id, c.story_id, c.action, c.reviewed_by, c.reviewed_at, c.dismissed,
+    c.confirmed, c.corrected_place_id, c.corrected_type, c.corrected_killed, c.note, c.former_story_id, c.undone
+FROM review_change AS c
+INNER JOIN stream AS s ON c.stream_id = s.stream_id;
+COMMENT ON VIEW burstmap.review_log IS 'Every change by a reviewer, with the event''s review as it left it.';
+COMMENT ON COLUMN burstmap.review_log.change_id IS 'Later changes have higher ids.';
+COMMENT ON COLUMN burstmap.review_log.stream IS 'The event''s stream.';
+COMMENT ON COLUMN burstmap.review_log.event_id IS 'The event. For a merge, the first of the story that went.';
+COMMENT ON COLUMN burstmap.review_log.story_id IS 'Its story after the change.';
+COMMENT ON COLUMN burstmap.review_log.action IS 'review, clear, merge, split or undo.';
+COMMENT ON COLUMN burstmap.review_log.reviewed_by IS 'The login that made the change.';
+COMMENT ON COLUMN burstmap.review_log.reviewed_at IS 'When it did.';
+COMMENT ON COLUMN burstmap.review_log.dismissed IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.confirmed IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.corrected_place_id IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.corrected_type IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.corrected_killed IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.note IS 'As in reviews, after the change.';
+COMMENT ON COLUMN burstmap.review_log.former_story_id IS 'The story that the change took the event from.';
+COMMENT ON COLUMN burstmap.review_log.undone IS 'Whether undo_review has taken the change back.';
+
+CREATE FUNCTION log_review(e event, action text, former_story integer DEFAULT NULL, moved integer[] DEFAULT NULL)
+RETURNS void LANGUAGE sql AS $$
+    INSERT INTO review_change (
+        stream_id, event_id, story_id, action, reviewed_by, reviewed_at, dismissed, confirmed,
+        corrected_place_id, corrected_type, corrected_killed, note, former_story_id, moved
+    )
+    VALUES (
+        e.stream_id, e.event_id, e.story_id, action, CASE WHEN e.offcut THEN e.reviewed_by ELSE session_user END,
+        CASE WHEN e.offcut THEN e.reviewed_at ELSE clock_timestamp() END, e.dismissed, e.confirmed,
+        e.corrected_place_id, e.corrected_type, e.corrected_killed, e.note, former_story, moved
+    )
+$$;
+
+-- The event, with its window's events locked in the order in which detection locks them.
+CREATE FUNCTION event_to_review(id integer) RETURNS event
+LANGUAGE plpgsql AS $$
+DECLARE
+    e event;
+BEGIN
+    SELECT * INTO e FROM event WHERE event_id = id;
+    PERFORM FROM event
+    WHERE stream_id = e.stream_id AND method = e.method
+        AND first_reported_at >= e.window_start AND first_reported_at < e.window_end
+    ORDER BY event_id
+    FOR NO KEY UPDATE;
+    SELECT * INTO e FROM event WHERE event_id = id AND NOT offcut;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'There is no event %.', id;
+    END IF;
+    RETURN e;
+END
+$$;
+
+-- Stores the review that `e` holds, and carries it to all that follows from it.
+CREATE FUNCTION save_review(e event, action text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    was event := (SELECT stored FROM event AS stored WHERE event_id = e.event_id);
+    reviewed boolean := e.dismissed OR e.confirmed
+        OR num_nonnulls(e.corrected_place_id, e.corrected_type, e.corrected_killed, e.note) > 0;
+BEGIN
+    IF (e.dismissed, e.confirmed, e.corrected_place_id, e.corrected_type, e.corrected_killed, e.note)
+        IS NOT DISTINCT FROM
+        (was.dismissed, was.confirmed, was.corrected_place_id, was.corrected_type, was.corrected_killed, was.note)
+    THEN
+        RETURN;
+    ELSIF e.dismissed AND e.confirmed THEN
+        RAISE EXCEPTION 'An event cannot be both dismissed and confirmed.';
+    ELSIF e.corrected_killed < 0 THEN
+        RAISE EXCEPTION 'The number of the dead cannot be below 0.';
+    ELSIF e.corrected_type NOT IN (SELECT type FROM burstmap.event_types) THEN
+        RAISE EXCEPTION 'There is no type "%". The types are: %.', e.corrected_type,
+            (SELECT string_agg(type, ', ') FROM burstmap.event_types);
+    END IF;
+    SELECT place_id, geom INTO e.place_id, e.geom
+    FROM place WHERE place_id = coalesce(e.corrected_place_id, e.detected_place_id);
+    IF NOT FOUND AND e.corrected_place_id IS NOT NULL THEN
+        RAISE EXCEPTION 'There is no place %. Look it up in burstmap.places.', e.corrected_place_id;
+    END IF;
+    IF e.dismissed <> was.dismissed THEN
+        e.dismissed_posts := CASE WHEN e.dismissed THEN e.post_count END;
+        UPDATE event_embedding SET dismissed_embedding = CASE WHEN e.dismissed THEN embedding END
+        WHERE event_id = e.event_id;
+    END IF;
+
+    UPDATE event SET
+        (
+            dismissed, dismissed_posts, confirmed, corrected_place_id, corrected_type, corrected_killed, note,
+            place_id, geom
+        ) = (
+            e.dismissed, e.dismissed_posts, e.confirmed, e.corrected_place_id, e.corrected_type,
+            e.corrected_killed, e.note, e.place_id, e.geom
+        ),
+        reviewed_by = CASE WHEN reviewed THEN session_user END,
+        reviewed_at = CASE WHEN reviewed THEN clock_timestamp() END
+    WHERE event_id = e.event_id;
+    PERFORM log_review(e, action);
+    PERFORM rank_window(e.stream_id, e.method, e.window_start, e.window_end);
+    PERFORM settle_event_tolls(ARRAY[e.event_id]);
+    IF e.story_id IS NOT NULL THEN
+        PERFORM settle_stories(e.stream_id, ARRAY[e.story_id]);
+    END IF;
+END
+$$;
+
+CREATE FUNCTION write_review() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
+DECLARE
+    e event := event_to_review(coalesce(OLD.event_id, NEW.event_id));
+    writable text[] := '{dismissed,confirmed,corrected_place_id,corrected_type,corrected_killed,note}';
+    -- Only what the statement changes is written, so that two reviewers do not undo each other.
+    changes jsonb := (
+        SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(to_jsonb(NEW))
+        WHERE value <> coalesce(to_jsonb(OLD) -> key, 'null') AND (TG_OP = 'UPDATE' OR key <> 'event_id')
+    );
+BEGIN
+    IF changes - writable <> '{}' THEN
+        RAISE EXCEPTION 'A review cannot change %. It can change %.',
+            (SELECT string_agg(key, ', ') FROM jsonb_object_keys(changes - writable) AS key),
+            array_to_string(writable, ', ');
+    ELSIF TG_OP = 'DELETE' THEN
+        changes := (SELECT jsonb_object_agg(key, NULL::text) FROM unnest(writable) AS key);
+    END IF;
+    e := jsonb_populate_record(e, changes);
+    -- Each of the two verdicts replaces the other.
+    e.dismissed := e.dismissed IS TRUE AND (changes ? 'dismissed' OR NOT changes @> '{"confirmed": true}');
+    e.confirmed := e.confirmed IS TRUE AND (changes ? 'confirmed' OR NOT changes @> '{"dismissed": true}');
+    e.corrected_type := nullif(lower(btrim(e.corrected_type)), '');
+    e.note := nullif(e.note, '');
+    PERFORM save_review(e, CASE TG_OP WHEN 'DELETE' THEN 'clear' ELSE 'review' END);
+    RETURN coalesce(NEW, OLD);
+END
+$$;
+REVOKE EXECUTE ON FUNCTION write_review FROM public;
+
+CREATE TRIGGER write_review INSTEAD OF INSERT OR UPDATE OR DELETE ON burstmap.reviews
+FOR EACH ROW EXECUTE FUNCTION write_review();
