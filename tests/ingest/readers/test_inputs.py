@@ -57,13 +57,16 @@ def test_packed_files_and_standard_input(load, read_path, monkeypatch, packer, c
 
 
 @given(st.sampled_from([LINES, TABLE]), st.floats(0.1, 0.999))
-def test_a_gzip_file_that_ends_early_keeps_its_whole_lines(load, content, share):
+def test_a_gzip_file_that_ends_early_keeps_its_whole_lines_and_fails(tmp_path_factory, content, share):
     packed = gzip.compress(content)
     packed = packed[: int(len(packed) * share)]
     whole_lines = zlib.decompressobj(31).decompress(packed).count(b"\n") - (content is TABLE)
-    records = load(packed)
-    assert texts(records) == TEXTS[:whole_lines]
-    assert [reject.reason for reject in records.rejects] == ["the compressed file ends early"]
+    (path := tmp_path_factory.getbasetemp() / "cut.gz").write_bytes(packed)
+    parts = []
+    with pytest.raises(BurstmapError, match=r"Only part of .*cut\.gz was read: .* ends early"):
+        parts.extend(chunk.parse() for chunk in read(path, ReadOptions()))
+    assert [text for part in parts for text in texts(part)] == TEXTS[:whole_lines]
+    assert [reject.reason for part in parts for reject in part.rejects] == ["the compressed file ends early"]
 
 
 @settings(max_examples=200)
@@ -75,7 +78,8 @@ def test_a_spoiled_byte_anywhere_causes_no_crash(load, packer, content, data):
         assert load(bytes(packed)).posts
 
 
-def test_an_archive_is_read_past_members_that_are_no_posts_or_unreadable(tmp_path, capsys):
+def test_an_archive_is_read_past_members_that_are_no_posts_or_unreadable(tmp_path, caplog):
+    caplog.set_level("INFO", "burstmap")
     path = tmp_path / "all.zip"
     members = {
         "README.md": "# Posts\n\nid,created_at,text\n1,2024-02-13,An example\n",
@@ -91,7 +95,7 @@ def test_an_archive_is_read_past_members_that_are_no_posts_or_unreadable(tmp_pat
     [(file, reason)] = [(part.file, reject.reason) for part in parts for reject in part.rejects]
     assert file == f"{path}/dates.csv"
     assert "--date-order" in reason
-    [message] = capsys.readouterr().err.splitlines()
+    [message] = caplog.messages
     assert "users.csv" in message
 
 

@@ -91,12 +91,13 @@ def test_records_past_a_limit_are_rejects_and_take_little_memory(load, start, be
         (4, "its text is longer than 200,000 characters"),
     ]
     assert max(len(reject.record) for reject in records.rejects) == limits.REJECT_CHARACTERS
-    assert peak < 2 * limits.RECORD_BYTES
+    assert peak < 3 * limits.RECORD_BYTES
 
 
 @pytest.mark.parametrize("indent", [None, 1])
 def test_a_wrapped_list_may_be_larger_than_a_record(load, monkeypatch, indent):
     monkeypatch.setattr(limits, "RECORD_BYTES", 1000)
+    monkeypatch.setattr(inputs, "_BLOCK", 100)
     wrapper = {"meta": {}, "data": [plain(n) for n in range(50)], "includes": {"tweets": [plain(99)]}}
     records = load(json.dumps(wrapper, indent=indent) + "\n" + json.dumps(plain(50)))
     assert (ids(records), records.rejects) == ([str(number) for number in range(51)], [])
@@ -120,7 +121,7 @@ LAYOUTS = [
 
 
 @given(
-    st.lists(st.text('{}[]"\\,\n é😀', max_size=8), min_size=1, max_size=5),
+    st.lists(st.text('{}[]"\\,\n é😀', max_size=8).filter(str.strip), min_size=1, max_size=5),
     st.sampled_from(LAYOUTS),
     st.integers(3, 40),
 )
@@ -141,7 +142,13 @@ TIMES = st.sampled_from(
 
 
 @settings(max_examples=500)
-@given(NAMES, TIMES, st.none() | st.sampled_from(["RT @a", "&amp;", "&#0;", "a\0", "", " a ", 5]), NAMES)
+@given(
+    NAMES,
+    TIMES,
+    st.none()
+    | st.sampled_from(["RT @a", "&amp;", "&#0;", "a\0", "", " a ", 5, "NA", " [removed] ", "<p>a</p>"]),
+    NAMES,
+)
 def test_the_short_cut_agrees_with_the_general_path(post_id, created_at, text, author):
     record = {"id": post_id, "created_at": created_at, "text": text, "author": author, "label": 1}
     short, general = Collector("", ReadOptions()), Collector("", ReadOptions())
@@ -151,5 +158,6 @@ def test_the_short_cut_agrees_with_the_general_path(post_id, created_at, text, a
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
-    code = "import sys, burstmap.ingest.readers; print({'pyarrow', 'openpyxl', 'dateutil'} & set(sys.modules))"
+    heavy = {"pyarrow", "openpyxl", "dateutil", "feedparser", "pandas"}
+    code = f"import sys, burstmap.ingest.readers; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

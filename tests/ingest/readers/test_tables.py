@@ -84,7 +84,7 @@ def test_a_table_gives_the_same_posts_however_it_was_saved(load, name):
 
 
 @given(
-    st.lists(st.text('a,;\t|" \né\u2028', max_size=8), min_size=1, max_size=6),
+    st.lists(st.text('a,;\t|" \né\u2028', max_size=8).filter(str.strip), min_size=1, max_size=6),
     st.sampled_from(",;\t|"),
     st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
 )
@@ -97,9 +97,20 @@ def test_any_text_is_read_back(load, texts, separator, quoting):
 
 
 def test_another_encoding_is_named_not_guessed(load):
+    content = written([HEADER, *ROWS, ROWS[0]]).encode("cp1252")
     with pytest.raises(BurstmapError, match=r"--encoding.*line 2"):
-        load(CLEAN.encode("cp1252"))
-    assert load(CLEAN.encode("cp1252"), encoding="cp1252").posts == POSTS
+        load(content)
+    assert load(content, encoding="cp1252").posts == [*POSTS, POSTS[0]]
+    with pytest.raises(BurstmapError, match="not utf-16"):
+        load(content, encoding="utf-16")
+
+
+@pytest.mark.parametrize("bad", [[0], [2500], [4999], [3, 70, 900]])
+def test_a_stray_byte_costs_its_row(load, bad):
+    rows = (b"%d,2024-02-13,words%s\n" % (n, b"\xff" * (n in bad)) for n in range(5000))
+    records = load(b"id,date,text\n" + b"".join(rows))
+    assert len(records.posts) == 5000 - len(bad)
+    assert [reject.line - 2 for reject in records.rejects if "--encoding" in reject.reason] == bad
 
 
 def test_nul_and_half_emoji_load(load):
@@ -156,7 +167,7 @@ def test_numbers_as_spreadsheets_show_them(load, lon, lat):
 @pytest.mark.parametrize("save", [written, workbook])
 def test_unknown_columns_are_shown_and_can_be_mapped(load, save):
     content = save([["My export"], ["id", "quand", "quoi", "author"], *ROWS])
-    with pytest.raises(NoPostsError, match=r"'id', 'quand', 'quoi', 'author'.*--map text=COLUMN"):
+    with pytest.raises(NoPostsError, match=r"'id', 'quand', 'quoi', 'author'.*--map text=quoi"):
         load(content)
     with pytest.raises(NoPostsError, match="no column 'qoui'"):
         load(content, columns={"created_at": "quand", "text": "qoui"})

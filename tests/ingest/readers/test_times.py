@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers import limits
 from burstmap.ingest.readers.read_options import RecordError
-from burstmap.ingest.readers.times import Clock
+from burstmap.ingest.readers.times import Clock, on_their_days
 
 MOMENT = datetime(2015, 11, 13, 21, 20, tzinfo=UTC)
 SPELLINGS = [
@@ -18,6 +18,7 @@ SPELLINGS = [
     "Fri Nov 13 2015 22:20:00 GMT+0100 (Central European Time)", "2015-11-13 23:20 UTC+2",
     "Nov 13, 2015 · 9:20 PM UTC", "13-Nov-15 21:20", "13/11/2015 21:20", "11/13/15 9:20 PM",
     "13.11.2015, 21:20:00", "21:20 13/11/2015", "2015年11月13日 21:20", "２０１５-11-13 21:20",
+    "Nov 13, 2015 @ 21:20:00.000", "13-Nov-2015 09:20PM",
     "20151113212000", "20151113T212000Z", 1447449600, "1447449600000", 1447449600000000000, 1447449600.0,
     42321.888888889, MOMENT.replace(tzinfo=None),
 ]  # fmt: skip
@@ -92,3 +93,16 @@ def test_the_option_settles_the_order(load):
 def test_stray_years_load(load):
     posts = load(dated("1970-01-01", "2024-02-01", "2099-12-31")).posts
     assert [post.created_at.year for post in posts] == [1970, 2024, 2099]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "zone", "hour"),
+    [
+        *((day, None, 4) for day in ("2024-03-14", "14/03/2024", "14 March 2024", "20240314", "45365")),
+        *((moment, None, 0) for moment in ("2024-03-14 00:00", "14 Mar 2024 12am", "1710374400")),
+        ("2024-03-14", "UTC", 0),
+    ],
+)
+def test_a_bare_date_is_that_day_in_the_streams_zone(load, spelling, zone, hour):
+    [post] = on_their_days(load(dated(spelling), timezone=zone).posts, "America/New_York")
+    assert post.created_at == datetime(2024, 3, 14, hour, tzinfo=UTC)

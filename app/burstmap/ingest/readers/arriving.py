@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import chain
 
 from burstmap.ingest.post import Records, Reject
-from burstmap.ingest.readers.inputs import as_utf8
 from burstmap.ingest.readers.layouts import delimited, json_lines
 from burstmap.ingest.readers.layouts.lines import Lines, cut_arriving_lines
 from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
 
 
 def read_arriving(name: str, blocks: Iterator[bytes], options: ReadOptions) -> Iterator[Records]:
-    pieces = cut_arriving_lines(as_utf8(blocks, options.encoding or "utf-8"))
+    pieces = cut_arriving_lines(blocks, options.encoding or "utf-8")
     start: list[Lines | Reject] = []
     for piece in pieces:
         start.append(piece)

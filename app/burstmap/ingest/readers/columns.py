@@ -3,30 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
+from burstmap.ingest.readers.tools import TOOLS, Tool
 from burstmap.ingest.readers.values import dig
 
-# The likeliest name comes first.
+# The likeliest name comes first. A comment's `post_id` is its parent's, so it comes after the other ids.
 _NAMES = {
-    "id": "id_str tweet_id status_id post_id id message_id article_id doc_id guid uuid uri",
+    "id": "id_str tweet_id status_id id comment_id reply_id message_id post_id article_id doc_id guid "
+    "uuid uri",
     "created_at": "created_at created_at_utc tweet_created_at tweet_created created_utc date_time "
     "datetime_utc timestamp_utc published_at posted_at date_created created_date creation_date created_time "
     "date_published published_date publish_date publication_date pub_date tweet_date post_date tweet_time "
-    "post_time date timestamp created published posted date_utc time_utc time day",
+    "post_time date timestamp created published posted date_utc time_utc time day create_time creation_time "
+    "publish_time published_time date_publish date_posted comment_date created_on published_on sent_at",
     "time": "time time_utc tweet_time post_time created_time time_of_day timestamp",
+    "title": "headline headline_text title article_title",
+    "summary": "description summary abstract snippet lead_paragraph excerpt",
     "text": "extended_tweet.full_text full_text text tweet_text raw_content tweet tweet_content post_text "
-    "content message body original_tweet tweets post headline headline_text title",
-    "author": "screen_name user_screen_name author_username author_handle user_username username handle "
-    "author user from_user author_name account user_id_str author_id user_id",
+    "content message body original_tweet tweets post selftext comment_text comment_body message_text "
+    "article_text body_text main_text content_text content_html",
+    "author": "screen_name user_screen_name author_screen_name author_username author_handle user_handle "
+    "user_username handle username author user from_user author_name account user_id_str author_id user_id",
     "url": "tweet_url status_url post_url permalink url link",
     "language": "lang language tweet_language language_code",
     "retweet": "is_retweet retweet is_repost is_rt",
     "lon": "lon longitude lng long",
     "lat": "lat latitude",
+    "publisher": "publisher source source_name source_title media_name site_name outlet publication",
 }
+_LAST_RESORT_TEXT = "comment caption"  # beside another text, these are notes on it
+_SEVERAL = {"title", "summary", "text", "author", "publisher"}  # each record chooses among their columns
 _TWEET_MARKS = "tweet_id id_str tweet_url retweet_count is_retweet in_reply_to_status_id"
+
+Fields = dict[str, tuple[str, ...]]
 
 
 @lru_cache(maxsize=4096)
@@ -53,29 +64,38 @@ class Header:
         return all(map(self.find, wanted))
 
     def holds_tweets(self) -> bool:
-        return self.find(*_TWEET_MARKS.split()) is not None
+        return not self.tool.mixed and self.find(*_TWEET_MARKS.split()) is not None
 
-    def fields(self, mapped: Mapping[str, str]) -> dict[str, str]:
-        """Give the column of each field that has one. A missing mapped column leaves its field out."""
-        found = {field: self.find(*names.split()) for field, names in _NAMES.items()}
+    @cached_property
+    def tool(self) -> Tool:
+        return next((tool for tool in TOOLS.values() if self.has(*tool.marks.split())), Tool(""))
+
+    def fields(self, mapped: Mapping[str, str]) -> Fields:
+        """Give the columns of each field that has any. A missing mapped column leaves its field out."""
+        found = {field: self._all(names.split()) for field, names in {**_NAMES, **self.tool.names}.items()}
         if self.holds_tweets():
-            found["author"] = found["author"] or self.find("name")
-        for field, column in mapped.items():
-            nested = "." in column and column.split(".")[0] in self.names
-            found[field] = self.find(column) or (column if nested else None)
-        if found["time"] == found["created_at"]:
-            found["time"] = None
-        return {field: column for field, column in found.items() if column}
+            found["author"] = found["author"] or self._all(["name"])
+            found["publisher"] = ()  # a tweet's `source` is an app
+        if "text" in mapped or (self.holds_tweets() and found["text"]):
+            found["title"] = ()
+        if not found["title"]:
+            if "summary" not in self.tool.names or "text" in mapped:
+                found["summary"] = ()  # without a title, a description is as likely an account's
+            found["text"] = found["text"] or self._all(_LAST_RESORT_TEXT.split())
+        found |= {field: self._all([column]) for field, column in mapped.items()}
+        if found["time"][:1] == found["created_at"][:1]:
+            found["time"] = ()
+        return {field: found[field][: None if field in _SEVERAL else 1] for field in found if found[field]}
 
-    def lacks(self, mapped: Mapping[str, str]) -> str | None:
-        """Say what keeps this from being a table of posts."""
+    def needs(self, mapped: Mapping[str, str]) -> list[str]:
+        """Give the fields whose lack keeps this from being a table of posts."""
         fields = self.fields(mapped)
-        if absent := [column for field, column in mapped.items() if field not in fields]:
-            return f"no column {absent[0]!r}, which --map names, among {self}"
-        if needed := [field for field in ("text", "created_at") if field not in fields]:
-            advice = " ".join(f"--map {field}=COLUMN" for field in needed)
-            return f"no column for {' or '.join(needed)} among {self}; name it with {advice}"
-        return None
+        wanted = [*mapped, *([] if "title" in fields else ["text"]), "created_at"]
+        return [field for field in dict.fromkeys(wanted) if field not in fields]
+
+    def _all(self, wanted: Iterable[str]) -> tuple[str, ...]:
+        found = (self.find(name) or (name.split(".")[0] in self.names and name) for name in wanted)
+        return tuple(dict.fromkeys(name for name in found if name))
 
     def __str__(self) -> str:
         shown = ", ".join(repr(name[:40]) for name in self.names[:40])

@@ -1,8 +1,8 @@
 """From paths to the files inside them: folders, standard input, compression and zip archives."""
 
 import bz2
-import codecs
 import gzip
+import io
 import json
 import lzma
 import os
@@ -22,6 +22,7 @@ from typing import Any
 
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.decoding import as_bytes, decoded
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -32,6 +33,7 @@ Stream = Any  # the decompressors are binary files that share no declared type
 
 STDIN = Path("-")
 _BLOCK = 2**16
+_HEAD = 2**18
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 # Large public dumps are packed with a 2 GB window, which zstd refuses unless asked.
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
@@ -67,11 +69,18 @@ class Input:
         except (*_DAMAGE, RuntimeError) as error:  # zipfile's error for a password or an unknown method
             self.damage = f"the file cannot be read to its end ({error})"
 
+    def decoded(self, encoding: str | None) -> io.TextIOWrapper:
+        return decoded(self.blocks(), encoding or json.detect_encoding(self.magic))
+
     def text(self, encoding: str | None) -> Iterator[bytes]:
-        return as_utf8(self.blocks(), encoding or json.detect_encoding(self.magic))
+        """Give blocks of UTF-8."""
+        return map(as_bytes, iter(partial(self.decoded(encoding).read, _BLOCK), ""))
 
     def head(self, encoding: str | None) -> bytes:
-        return _start(self.text(encoding), 4 * _BLOCK)
+        try:
+            return _start(self.text(encoding), _HEAD)
+        except UnicodeError as error:
+            raise BurstmapError(f"it is not {encoding} text ({error})") from None
 
     @contextmanager
     def seekable(self) -> Iterator[Stream]:
@@ -84,20 +93,6 @@ class Input:
             copy.writelines(self.blocks())
             copy.seek(0)
             yield copy
-
-
-def as_utf8(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
-    """Give blocks of UTF-8 whose lines end in a line feed."""
-    if not codecs.lookup(encoding).name.startswith("utf-8"):
-        blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
-    after_return = False
-    for number, block in enumerate(blocks):
-        if number == 0:
-            block = block.removeprefix(codecs.BOM_UTF8)
-        if after_return:
-            block = block.removeprefix(b"\n")
-        after_return = block.endswith(b"\r")
-        yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def list_files(paths: Sequence[Path]) -> list[Path]:

@@ -9,6 +9,9 @@ REJECT_CHARACTERS = 2_000
 YEARS = range(1000, 3000)
 ROWS_ABOVE_HEADER = 50
 PACKING_DEPTH = 4
+WRAPPER_DEPTH = 4
+FEED_BYTES = 32 * 2**20  # a feed is parsed whole
+TOWN_KILOMETRES = 100  # the longer side of a box whose middle may stand for it
 WORKBOOK_STRING_BYTES = 512 * 2**20  # a workbook's shared strings are held in memory
 NOTES_BYTES = 64 * 2**20  # so are an account archive's long tweets
 

@@ -9,7 +9,7 @@ from burstmap.errors import BurstmapError
 
 DateOrder = Literal["dmy", "mdy"]
 
-FIELDS = ("id", "created_at", "time", "text", "author", "url", "language", "retweet", "lon", "lat")
+FIELDS = ("id", "created_at", "time", "title", "text", "author", "url", "language", "retweet", "lon", "lat")
 NOT_TEXT = "it is not UTF-8 text; name its encoding, as in --encoding cp1252"
 
 
@@ -25,7 +25,7 @@ class RecordError(Exception):
 class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)  # from a field to the column that holds it
     date_order: DateOrder | None = None
-    timezone: str = "UTC"  # of times that have no offset
+    timezone: str | None = None  # of times without an offset; by default UTC, and the stream's for bare dates
     encoding: str | None = None
     source: str | None = None
 
@@ -35,7 +35,7 @@ class ReadOptions:
         if self.date_order not in (None, "dmy", "mdy"):
             raise BurstmapError("--date-order is dmy or mdy.")
         try:
-            ZoneInfo(self.timezone)
+            ZoneInfo(self.timezone or "UTC")
         except (KeyError, ValueError, OSError):
             raise BurstmapError(f"{self.timezone!r} is no time zone. Use a name like Europe/Paris.") from None
         try:

@@ -1,17 +1,18 @@
 """Read a path: unpack it, make sure that each file in it holds posts, and hand out its chunks."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers.chunks import Chunk, Rejected
 from burstmap.ingest.readers.collector import Collector, reject
 from burstmap.ingest.readers.inputs import STDIN, Input, beside_path, open_path, rewound, unpack
-from burstmap.ingest.readers.layouts import cut
+from burstmap.ingest.readers.layouts import cut, mappings
 from burstmap.ingest.readers.long_tweets import completed
 from burstmap.ingest.readers.read_options import DateOrder, NoPostsError, ReadOptions
 from burstmap.progress import log
@@ -38,9 +39,20 @@ def read(path: Path, options: ReadOptions) -> Iterator[Chunk]:
         raise BurstmapError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
+def read_records(
+    records: Iterable[Mapping[Any, Any]], options: ReadOptions, name: str = "the given posts"
+) -> Iterator[Chunk]:
+    """Give chunks of records that are already in memory, whose sizes are their numbers of records."""
+    try:
+        yield from _checked(mappings.chunks(name, records, options), options)
+    except BurstmapError as error:
+        raise type(error)(f"No posts could be read from {name}: {error}.") from None
+
+
 def _read_all(outer: Input, options: ReadOptions) -> Iterator[Chunk]:
     """One bad member does not stop an archive, unless it has no good one."""
     failures: list[tuple[str, BurstmapError]] = []
+    damaged: list[Input] = []
     any_read = False
     for file in unpack(outer):
         try:
@@ -48,7 +60,9 @@ def _read_all(outer: Input, options: ReadOptions) -> Iterator[Chunk]:
                 any_read = True
                 yield chunk
         except BurstmapError as error:
-            failures.append((file.name, error))
+            failures.append((file.name, BurstmapError(file.damage) if file.damage else error))
+        if file.damage:
+            damaged.append(file)
     if not any_read:
         name, failure = max(failures, key=_weight, default=(outer.name, NoPostsError("it is empty")))
         raise type(failure)(f"No posts could be read from {name}: {failure}.")
@@ -57,10 +71,20 @@ def _read_all(outer: Input, options: ReadOptions) -> Iterator[Chunk]:
             yield Rejected(name, options, [reject(0, str(failure))])
         elif _looks_like_data(name):
             log.info(f"Passed over {name}: {failure}.")
+    if damaged:
+        raise BurstmapError(f"Only part of {damaged[0].name} was read: {damaged[0].damage}.")
 
 
 def _read_one(file: Input, options: ReadOptions) -> Iterator[Chunk]:
-    chunks = cut(file, options)
+    yield from _checked(cut(file, options), options, partial(cut, file))
+
+
+def _checked(
+    chunks: Iterator[Chunk],
+    options: ReadOptions,
+    cut_again: Callable[[ReadOptions], Iterator[Chunk]] | None = None,
+) -> Iterator[Chunk]:
+    """Pass chunks on once the first have shown posts, and the order of day and month is known."""
     tried: list[Chunk] = []
     samples: list[Collector] = []
     for chunk in islice(chunks, _CHUNKS_TO_TRY):
@@ -68,7 +92,13 @@ def _read_one(file: Input, options: ReadOptions) -> Iterator[Chunk]:
         sample = chunk.collect(_SAMPLE_RECORDS)
         samples.append(sample if _found_any(sample) else chunk.collect())
         if options.date_order is None and samples[-1].clock.met_year_last:
-            yield from _read_one(file, replace(options, date_order=_date_order(chain(tried, chunks))))
+            if cut_again:
+                options = replace(options, date_order=_date_order(chain(tried, chunks)))
+                yield from _checked(cut_again(options), options)
+            else:
+                held = [*tried, *chunks]
+                options = replace(options, date_order=_date_order(held))
+                yield from _checked((replace(chunk, options=options) for chunk in held), options)
             return
         if _found_any(samples[-1]):
             yield from chain(tried, chunks)
@@ -76,11 +106,11 @@ def _read_one(file: Input, options: ReadOptions) -> Iterator[Chunk]:
     rejects = [found for sample in samples for found in sample.records.rejects]
     if not rejects:
         raise NoPostsError("it has no records")
-    kind = BurstmapError if file.damage or any(sample.recognised for sample in samples) else NoPostsError
+    kind = BurstmapError if any(sample.recognised for sample in samples) else NoPostsError
     raise kind(f"line {rejects[0].line}: {rejects[0].reason}")
 
 
-def _date_order(chunks: Iterator[Chunk]) -> DateOrder:
+def _date_order(chunks: Iterable[Chunk]) -> DateOrder:
     """Let the whole file say whether the day or the month comes first."""
     shown: set[DateOrder] = set()
     ambiguous = None

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from typing import cast
 from zoneinfo import ZoneInfo
 
+from burstmap.ingest.post import Post
 from burstmap.ingest.readers import limits
 from burstmap.ingest.readers.read_options import DateOrder, RecordError
 
@@ -19,6 +21,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<!-)\d\d)(?![\d:])")
 _MONTH_NAME = re.compile("|".join(_MONTHS), re.IGNORECASE)
 _DOTTED_TIME = re.compile(r"(?<=[ T])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])")
+_TIME_OF_DAY = re.compile(r":|\d ?[ap]\.?m|T\d|\d{12}| 0?0\.00", re.IGNORECASE)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
@@ -30,14 +33,36 @@ _ZONES = {
     "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "HST": -10,
     "WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3, "MSK": 3, "PKT": 5, "WIB": 7, "HKT": 8, "SGT": 8,
     "JST": 9, "KST": 9, "AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "AKST": -9, "AKDT": -8, "BRT": -3, "ART": -3, "COT": -5, "ICT": 7, "MYT": 8, "PHT": 8,
 }  # fmt: skip
+
+
+class Day(datetime):
+    """A date that came without a time or a zone. It stands at midnight UTC until it reaches a stream."""
+
+
+def as_day(moment: datetime) -> Day:
+    return Day(moment.year, moment.month, moment.day, tzinfo=UTC)
+
+
+def on_their_days(posts: Sequence[Post], zone: str) -> list[Post]:
+    """Move each post that has only a date to the start of that day in a stream's zone."""
+    local = ZoneInfo(zone)
+    return [
+        post._replace(created_at=datetime.combine(post.created_at, time.min, local).astimezone(UTC))
+        if type(post.created_at) is Day
+        else post
+        for post in posts
+    ]
 
 
 class Clock:
     """Reads times, and notes what dates like 01/02/2024 show about the order of day and month."""
 
-    def __init__(self, zone: str = "UTC", order: DateOrder | None = None) -> None:
-        self.zone: tzinfo = UTC if zone == "UTC" else ZoneInfo(zone)
+    def __init__(self, zone: str | None = None, order: DateOrder | None = None) -> None:
+        self.zone: tzinfo = UTC if zone in (None, "UTC") else ZoneInfo(str(zone))
+        self._zone_given = zone is not None
+        self.at_midnight: set[bool] = set()  # of the times that came as objects without a zone
         self.order = order
         self.met_year_last = False
         self.orders_shown: set[DateOrder] = set()
@@ -52,9 +77,14 @@ class Clock:
             raise RecordError(f"cannot read the time {str(value)[:60]!r}") from None
         if moment.year not in limits.YEARS:
             raise RecordError(f"the year {moment.year} is out of range")
-        if moment.tzinfo is None:
-            moment = moment.replace(tzinfo=self.zone)
-        return moment.astimezone(UTC)
+        if moment.tzinfo is not None:
+            return moment.astimezone(UTC)
+        if not self._zone_given:
+            if isinstance(value, datetime):
+                self.at_midnight.add(moment.time() == time.min)
+            elif moment.time() == time.min and not _TIME_OF_DAY.search(str(value)):
+                return as_day(moment)
+        return moment.replace(tzinfo=self.zone).astimezone(UTC)
 
     def _parse(self, value: object) -> datetime:
         if isinstance(value, datetime):
@@ -63,11 +93,12 @@ class Clock:
             raise ValueError(value)
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("−", "-")
+        text = text.replace(" @ ", " ")  # Kibana's
         if _NUMBER.fullmatch(text):
             return _from_number(Decimal(text.replace(",", ".")))
         if match := _TWITTER.fullmatch(text):
-            month, day, time, offset, year = match.groups()
-            text = f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{time}{offset}"
+            month, day, hour, offset, year = match.groups()
+            text = f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{hour}{offset}"
         if "." not in text[10:14]:  # 10.30 would be read as ten o'clock and a fraction
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
@@ -83,7 +114,7 @@ class Clock:
         else:
             raise ValueError(text)
         rest = f"{text[: match.start()]} {text[match.end() :]}".strip(" ,")
-        text = _DOTTED_TIME.sub(lambda time: ":".join(filter(None, time.groups())), f"{day} {rest}".strip())
+        text = _DOTTED_TIME.sub(lambda dots: ":".join(filter(None, dots.groups())), f"{day} {rest}".strip())
         try:
             return datetime.fromisoformat(text)
         except ValueError:

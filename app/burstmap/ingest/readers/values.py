@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -23,10 +24,17 @@ _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
 _FLOAT = re.compile(r"\d+\.0+|\d[.,]\d+[eE]\+?\d{1,3}|\d[eE]\+\d{1,3}")
 _GROUPED = re.compile(r"\d{1,3}([,.\s'])\d{3}(?:\1\d{3}){4,5}")  # a long id shown with thousands marks
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
-_LANGUAGE = re.compile(r"([a-z]{2,3}|english)(?:[-_].*)?")
+_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 # Twitter marks posts of only links, hashtags or emoji with private tags, and keeps some retired ones.
 _UNDETERMINED = frozenset(["und", "zxx", "mul", "unk", "art", "qam", "qct", "qht", "qme", "qst"])
-_RENAMED = {"in": "id", "iw": "he", "eng": "en", "english": "en"}
+_RENAMED = {"in": "id", "iw": "he", "eng": "en"}
+_LANGUAGE_NAMES = {
+    "arabic": "ar", "chinese": "zh", "dutch": "nl", "english": "en", "french": "fr", "german": "de",
+    "greek": "el", "hebrew": "he", "hindi": "hi", "indonesian": "id", "italian": "it", "japanese": "ja",
+    "korean": "ko", "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro", "russian": "ru",
+    "spanish": "es", "swedish": "sv", "turkish": "tr", "ukrainian": "uk",
+}  # fmt: skip
+_KILOMETRES_PER_DEGREE = 111.2
 
 
 def dig(value: Any, *keys: str) -> Any:
@@ -96,7 +104,8 @@ def link(value: object) -> str | None:
 def language(value: object) -> str | None:
     if not isinstance(value, str) or value.strip() in MISSING:
         return None
-    match = _LANGUAGE.fullmatch(value.strip().lower())
+    given = value.strip().lower()
+    match = _LANGUAGE.fullmatch(_LANGUAGE_NAMES.get(given, given))
     return None if not match or match[1] in _UNDETERMINED else _RENAMED.get(match[1], match[1])
 
 
@@ -135,15 +144,19 @@ def lat_lon(pair: object) -> Point | None:
 
 
 def centre(corners: object) -> Point | None:
-    """Give the middle of a box, from its corners as longitude, latitude, longitude, latitude and so on."""
+    """Give the middle of a box no larger than a town, from longitude, latitude, longitude and so on."""
     found = numbers(corners)
     if len(found) < 4 or len(found) % 2:
         return None
     lons, lats = found[::2], found[1::2]
-    lon = (min(lons) + max(lons)) / 2
-    if max(lons) - min(lons) > 180:  # it crosses the date line
-        lon += 180 if lon <= 0 else -180
-    return point(round(lon, 7), round((min(lats) + max(lats)) / 2, 7))
+    lon, lat = (min(lons) + max(lons)) / 2, (min(lats) + max(lats)) / 2
+    width = max(lons) - min(lons)
+    if 180 < width < 360:  # it crosses the date line
+        lon, width = lon + (180 if lon <= 0 else -180), 360 - width
+    degrees = max(width * math.cos(math.radians(lat)), max(lats) - min(lats))
+    if degrees * _KILOMETRES_PER_DEGREE > limits.TOWN_KILOMETRES:
+        return None
+    return point(round(lon, 7), round(lat, 7))
 
 
 def _degrees(value: object) -> float:

@@ -1,24 +1,29 @@
-"""What records mean. To add a format, write a module like these and put it in one of the two lists."""
+"""What records mean. A format that needs more than the names of `tools` is a module in one of two lists."""
 
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Protocol
 
+from burstmap.ingest.readers import advice
 from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.columns import Header, Row
 from burstmap.ingest.readers.formats import (
+    activitypub,
     bluesky,
     hydrator,
     jetstream,
     mastodon,
     rtweet,
     snscrape,
+    telegram,
     twarc_csv,
     twint,
     twitter_notices,
     twitter_v1,
     twitter_v2,
     twitter_web,
+    youtube,
 )
 from burstmap.ingest.readers.formats.plain import Plain
 from burstmap.ingest.readers.read_options import RecordError
@@ -43,6 +48,9 @@ NESTED: list[NestedFormat] = [
     mastodon,
     bluesky,
     jetstream,
+    telegram,
+    activitypub,
+    youtube,
 ]
 TABLES: list[TableFormat] = [
     twarc_csv,
@@ -53,17 +61,14 @@ TABLES: list[TableFormat] = [
 
 # The keys under which APIs and exporters put a record, or a list of them.
 ENVELOPES = (
-    "data",
-    "tweet",
-    "tweets",
-    "statuses",
-    "posts",
-    "feed",
-    "results",
-    "items",
-    "articles",
-    "records",
+    *("data", "tweet", "tweets", "statuses", "posts", "feed", "results", "items", "articles", "records"),
+    *("children", "comments", "messages", "orderedItems", "chats", "left_chats", "list", "stories"),
+    *("response", "result", "docs", "hits", "_source", "entries", "edges", "node", "rows", "value"),
 )
+# What lies under these is no post of the file's own, though it may look like one.
+_ASIDES = re.compile(r"includes?|meta.*|errors?|users?|direct_?messages?|dm.*|quoted.*|target_object", re.I)
+_DEEPEST = 6
+_TRIED = 20  # of a list's elements
 
 Reader = Callable[[Record, Collector], None]
 Mapped = tuple[tuple[str, str], ...]  # the pairs of --map
@@ -89,7 +94,13 @@ def reader_for(keys: tuple[str, ...], mapped: Mapped) -> Reader:
     for candidate in NESTED:
         if candidate.recognises(frozenset(keys)):
             return candidate.read
-    return table or _read_envelope
+    if not table:
+        return _read_envelope
+    if "replies" in keys and "subreddit" in keys:
+        return partial(_read_thread, table)
+    # An API's reply may have a `message` and a `timestamp` of its own.
+    wraps = Header(keys).find("id") is None and any(key in ENVELOPES and key != "comments" for key in keys)
+    return partial(_read_envelope, otherwise=table) if wraps else table
 
 
 @lru_cache(maxsize=16)
@@ -98,12 +109,58 @@ def table_reader(names: tuple[str, ...], mapped: Mapped) -> Reader | None:
     for candidate in TABLES:
         if not mapped and candidate.recognises(header):
             return lambda record, into: candidate.read(Row(header, record), into)
-    return None if header.lacks(dict(mapped)) else Plain(header, dict(mapped))
+    return None if header.needs(dict(mapped)) else Plain(header, dict(mapped))
 
 
-def _read_envelope(record: Record, into: Collector) -> None:
-    contents = [record[key] for key in ENVELOPES if isinstance(record.get(key), dict | list)]
-    if not contents:
-        raise RecordError(Header(record).lacks(into.options.columns))
+def _read_thread(table: Reader, comment: Record, into: Collector) -> None:
+    """Reddit nests a listing of replies in each comment."""
+    into.attempt(table, {**comment, "replies": None})
+    if isinstance(comment["replies"], dict):
+        read_value(comment["replies"], into)
+
+
+def _read_envelope(record: Record, into: Collector, otherwise: Reader | None = None) -> None:
+    if record.get("kind") == "more":  # Reddit's stub for the comments that it has not sent
+        into.notice()
+        return
+    mapped = tuple(into.options.columns.items())
+    known = [record[key] for key in ENVELOPES if isinstance(record.get(key), dict | list)]
+    if otherwise or len(known) != 1 or not known[0]:
+        contents = [content for content in known if _holds_posts(content, mapped)]
+    else:
+        contents = known
+    if otherwise and not contents:
+        otherwise(record, into)
+        return
+    contents = contents or [inner for inner in _inner(record) if _holds_posts(inner, mapped)] or known
     for content in contents:
         read_value(content, into)
+    if not contents:
+        examples = _likeliest_records(record)
+        raise RecordError(advice.lacking(Header(examples[0]), examples, into.options.columns))
+
+
+def _inner(record: Record) -> list[object]:
+    """An object inside what has an id and a time is a part of that, such as the post that it answers."""
+    header = Header(record)
+    kinds = list if header.has("id") and header.find("created_at", "date") else dict | list
+    return [value for key, value in record.items() if isinstance(value, kinds) and not _ASIDES.fullmatch(key)]
+
+
+def _holds_posts(value: object, mapped: Mapped, depth: int = _DEEPEST) -> bool:
+    if not depth or not isinstance(value, dict | list):
+        return False
+    if isinstance(value, dict) and reader_for(tuple(value), mapped) is not _read_envelope:
+        return True
+    inside = _inner(value) if isinstance(value, dict) else value[:_TRIED]
+    return any(_holds_posts(item, mapped, depth - 1) for item in inside)
+
+
+def _likeliest_records(record: Record) -> list[Record]:
+    """Find the records that a user would want --map for: this one if it has a time, or its longest list."""
+    if any(map(advice.is_time, record.values())) and len(record) > 3:
+        return [record]
+    lists = [
+        [item for item in inner if isinstance(item, dict)] for inner in _inner(record) if type(inner) is list
+    ]
+    return max(lists, key=len, default=[])[:_TRIED] or [record]

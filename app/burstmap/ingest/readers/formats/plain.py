@@ -4,15 +4,17 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, time, timedelta
+from typing import Any
 
-from burstmap.ingest.readers import values
+from burstmap.ingest.readers import values, wording
 from burstmap.ingest.readers.collector import Collector, Record
-from burstmap.ingest.readers.columns import Header, cell
+from burstmap.ingest.readers.columns import Header, cell, squash
 from burstmap.ingest.readers.read_options import RecordError
 from burstmap.ingest.readers.times import Clock
 
-_HANDLE_KEYS = ("screen_name", "username", "handle", "acct", "name", "id")
-_PRINTED_HANDLE = re.compile(r"""['"](?:screen_name|username)['"]: ['"](\w+)""")
+_HANDLE_KEYS = ("screenname", "username", "handle", "acct", "uniqueid", "login", "name", "id")
+_TWEET = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/\w+/status(?:es)?/(\d+)")
+_PRINTED_HANDLE = re.compile(r"""['"](?:screen_?name|user_?name)['"]: ?['"](\w+)""", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"\s*\d\d?(:\d\d|\.\d\d(\.\d\d)?\s*$|\s*[AaPp]\.?[Mm])")
 
 
@@ -20,32 +22,89 @@ class Plain:
     def __init__(self, header: Header, mapped: Mapping[str, str]) -> None:
         self.fields = header.fields(mapped)
         self.source = "twitter" if header.holds_tweets() else "plain"
+        self._tool = header.tool
+        self._firsts = [(field, columns[0]) for field, columns in self.fields.items()]
+        self._worded = [name for part in ("text", "title", "summary") for name in self.fields.get(part, ())]
+        self._only_text = len(self._worded) == 1 and "publisher" not in self.fields
 
     def __call__(self, record: Record, into: Collector) -> None:
-        get = {field: cell(record, column) for field, column in self.fields.items()}.get
-        if isinstance(get("text"), dict) and isinstance(get("created_at"), dict):
+        get = {field: cell(record, column) for field, column in self._firsts}.get
+        if isinstance(get("created_at"), dict) and isinstance(rows := cell(record, self._worded[0]), dict):
             # By default pandas writes a whole table as one object of columns.
-            for row in record[self.fields["text"]]:
+            for row in rows:
                 into.attempt(self, {name: values.dig(column, row) for name, column in record.items()})
             return
+        source, post_id, url = self.source, get("id"), get("url")
+        if self._tool.mixed and (tweet := _TWEET.match(str(url))):
+            source, post_id = "twitter", tweet[1]
+        created_at = _with_time(get("created_at"), get("time"), into.clock)
+        if (text := self._text(record, source)) == "":
+            into.recognised = True
+            into.clock.read(created_at)  # a row without a time either is no record at all
+            into.notice()
+            return
         into.post(
-            self.source,
-            post_id=get("id"),
-            created_at=_with_time(get("created_at"), get("time"), into.clock),
-            text=get("text"),
-            author=_handle(get("author")),
-            url=get("url"),
+            source,
+            post_id=post_id,
+            created_at=created_at,
+            text=text,
+            author=self._author(record),
+            url=self._tool.site + url if isinstance(url, str) and url.startswith("/") else url,
             language=get("language"),
             retweet=values.true(get("retweet")),
             point=values.point(get("lon"), get("lat")),
         )
 
+    def _text(self, record: Record, source: str) -> object:
+        """Give "" for a record without words. What is no text at all is left for the collector to refuse."""
+        html = source != "twitter"
+        first = cell(record, self._worded[0])
+        if self._only_text:
+            return wording.cleaned(first, html) if type(first) is str else first
+        title, summary, body = (self._first_text(record, part, html) for part in ("title", "summary", "text"))
+        if not (title or summary or body):
+            return "" if any(type(cell(record, name)) is str for name in self._worded) else first
+        names = (_label(cell(record, column)) for column in self.fields.get("publisher", ()))
+        publishers = [name for name in names if isinstance(name, str) and name]
+        if not title and not summary:
+            return wording.without_publisher(body, publishers)
+        title = wording.without_publisher(title, publishers)
+        if title and wording.repeats(summary, title, publishers):
+            summary = ""
+        return wording.joined([title, summary, body])
+
+    def _first_text(self, record: Record, part: str, html: bool) -> str:
+        for place, column in enumerate(self.fields.get(part, ())):
+            value = _label(cell(record, column))
+            if not isinstance(value, str) or (place and value.isdecimal()):  # `tweets` may be a count
+                continue
+            if text := wording.cleaned(value, html):
+                return text
+        return ""
+
+    def _author(self, record: Record) -> object:
+        """Tools disagree on which of their columns is the display name, but only a handle starts with @."""
+        names = [_handle(cell(record, column)) for column in self.fields.get("author", ())] or [None]
+        author = next((name for name in names if type(name) is str and name.startswith("@")), names[0])
+        if self._tool.marks and not values.filled(author):
+            author = next(filter(values.filled, names), None)
+        return None if type(author) is str and wording.is_removed(author) else author
+
+
+def _label(value: Any) -> object:
+    """APIs put a publisher's name or a title inside an object."""
+    if isinstance(value, dict):
+        return next(filter(None, map(value.get, ("rendered", "main", "name", "title"))), None)
+    return value
+
 
 def _with_time(day: object, when: object, clock: Clock) -> object:
     """Complete a bare date from a second column, which holds the time of day or the whole moment."""
+    if not values.filled(when):
+        return day
     if isinstance(day, datetime) and day.time() == time.min and day.tzinfo is None:  # a spreadsheet's date
         day = day.date()
-    if not values.filled(when) or not values.filled(day) or ":" in str(day):
+    if not values.filled(day) or ":" in str(day):
         return day
     if _TIME_OF_DAY.match(str(when)):
         return f"{day} {when}"
@@ -59,7 +118,8 @@ def _with_time(day: object, when: object, clock: Clock) -> object:
 def _handle(author: object) -> object:
     """Take the handle from a whole account, be it an object or one that pandas has printed into a cell."""
     if isinstance(author, dict):
-        return next(filter(None, map(author.get, _HANDLE_KEYS)), None)
+        named = {squash(key): value for key, value in author.items()}
+        return next(filter(None, map(named.get, _HANDLE_KEYS)), None)
     if isinstance(author, list):
         return _handle(author[0]) if author else None
     if isinstance(author, str) and author.startswith("{") and (match := _PRINTED_HANDLE.search(author)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers.chunks import Chunk
 from burstmap.ingest.readers.inputs import Input
-from burstmap.ingest.readers.layouts import delimited, json_document, json_lines, parquet, workbook
+from burstmap.ingest.readers.layouts import delimited, feed, json_document, json_lines, parquet, workbook
 from burstmap.ingest.readers.read_options import NoPostsError, ReadOptions
 
 # These often quote a header or a record as an example.
@@ -16,7 +16,7 @@ _PROSE_OR_CODE = re.compile(r"(\breadme(\.txt)?|\.(md|rst|html?|py|r|rmd|ipynb|s
 def cut(file: Input, options: ReadOptions) -> Iterator[Chunk]:
     """Choose the layout by what the file holds, since names mislead."""
     if _PROSE_OR_CODE.search(file.name):
-        raise NoPostsError("it is documentation or a program")
+        raise NoPostsError("it is documentation, a web page or a program")
     if file.magic.startswith(b"PK\x03\x04"):
         return workbook.chunks(file, options)
     if file.magic.startswith(b"PAR1"):
@@ -30,9 +30,9 @@ def cut(file: Input, options: ReadOptions) -> Iterator[Chunk]:
         raise BurstmapError(file.damage) if file.damage else NoPostsError("it is empty")
     if re.match(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF|\0\0\0.ftyp", file.magic, re.DOTALL):
         raise NoPostsError("it is a picture, a recording or a PDF")
-    if start := json_document.start_of_long_list(file, options):
-        return json_document.chunks(file, options, start)
-    if json_document.recognises(head):
+    if feed.recognises(head):
+        return feed.chunks(file, options)
+    if json_document.recognises(head) or json_document.is_wrapper_on_one_line(file, options):
         return json_document.chunks(file, options)
     if json_lines.recognises(head):
         return json_lines.chunks(file, options)

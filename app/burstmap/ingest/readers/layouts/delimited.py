@@ -20,7 +20,7 @@ from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOpt
 
 _SEPARATORS = ",", "\t", ";", "|"
 _HEADER_LINES = 20  # a name may have a line break in it
-_HALF_EMOJI = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
+_HALF_EMOJI = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]")  # as surrogateescape leaves its three bytes
 
 
 class _Line(NamedTuple):
@@ -36,7 +36,7 @@ class _Shape(NamedTuple):
 
 
 def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
-    head = list(_lines([Lines(1, file.head(options.encoding))], []))
+    head = list(_lines([Lines(1, file.head(options.encoding).decode(errors="surrogateescape"))], []))
     if not (shape := _shape(head, options)):
         raise _no_header(head, options)
     _check_encoding(head)
@@ -94,10 +94,10 @@ def _top(head: list[_Line], separator: str) -> list[table.NumberedRow]:
 
 
 def _check_encoding(head: list[_Line]) -> None:
-    """A few bad lines are rejects. If most lines beyond ASCII are bad, loading the others would mislead."""
-    beyond_ascii = [line for line in head[:-1] or head if not line.text.isascii()]
+    """Stray bytes cost their rows. In another encoding, loading only the rows in ASCII would mislead."""
+    beyond_ascii = [line for line in head if not line.text.isascii()]
     bad = [line for line in beyond_ascii if table.UNDECODED.search(line.text)]
-    if 2 * len(bad) > len(beyond_ascii):
+    if len(bad) > max(1, len(beyond_ascii) / 2, len(head) / 100):
         raise BurstmapError(f"{NOT_TEXT} (see line {bad[0].number})")
 
 
@@ -106,8 +106,7 @@ def _lines(pieces: Iterable[Lines | Reject], rejects: list[Reject]) -> Iterator[
         if isinstance(piece, Reject):
             rejects.append(piece)
         else:
-            data = _HALF_EMOJI.sub("\ufffd".encode(), piece.data)
-            text = io.StringIO(data.decode(errors="surrogateescape"), newline="\n")
+            text = io.StringIO(_HALF_EMOJI.sub("\ufffd", piece.text), newline="\n")
             yield from map(_Line._make, enumerate(text, piece.first))
 
 

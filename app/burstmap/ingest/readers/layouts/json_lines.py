@@ -17,10 +17,11 @@ from burstmap.ingest.readers.read_options import ReadOptions
 
 @dataclass
 class JsonLines(Chunk):
-    lines: Lines
+    first: int
+    data: bytes
 
     def read(self, into: Collector, limit: int | None) -> None:
-        numbered = enumerate(self.lines.data.split(b"\n"), self.lines.first)
+        numbered = enumerate(self.data.split(b"\n"), self.first)
         read_json(islice(filter(itemgetter(1), numbered), limit), into)
 
 
@@ -36,4 +37,6 @@ def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
 
 
 def as_chunk(name: str, options: ReadOptions, piece: Lines | Reject) -> Chunk:
-    return Rejected(name, options, [piece]) if isinstance(piece, Reject) else JsonLines(name, options, piece)
+    if isinstance(piece, Reject):
+        return Rejected(name, options, [piece])
+    return JsonLines(name, options, piece.first, piece.data)

@@ -20,7 +20,7 @@ _LENIENT = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,\0\ufeff]*")
 _LAST_COMMA = re.compile(r",\s*+\}\s*+\Z")
 _SIMPLE_NAME = re.compile(r"[\w:/-]{1,200}")
-_BASIC_FIELDS = {(field, field) for field in ("id", "created_at", "text", "author")}
+_BASIC_FIELDS = {(field, (field,)) for field in ("id", "created_at", "text", "author")}
 
 
 def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
@@ -74,6 +74,9 @@ def _tidy_post(source: str, record: dict[str, Any]) -> Post | None:
             and type(text) is str
             and len(text) <= limits.TEXT_CHARACTERS
             and "\0" not in text
+            and "<" not in text
+            and text.strip()[-1] != "]"
+            and text.strip() not in values.MISSING
             and ((post_id.isalnum() and len(post_id) <= 200) or _SIMPLE_NAME.fullmatch(post_id))
             and post_id not in values.MISSING
             and (author is None or (_SIMPLE_NAME.fullmatch(author) and author not in values.MISSING))

@@ -1,76 +1,64 @@
-"""Cut text on line boundaries, without ever holding a line that is over the limit."""
+"""Text as runs of whole lines."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from burstmap.ingest.post import Reject
 from burstmap.ingest.readers import limits
 from burstmap.ingest.readers.collector import reject
+from burstmap.ingest.readers.decoding import as_bytes, decoded
 from burstmap.ingest.readers.inputs import Input
 
 
 class Lines(NamedTuple):
     first: int  # the number of the first line
-    data: bytes
+    text: str
 
-
-class _Cutter:
-    """Takes blocks of bytes as they come, and gives whole lines."""
-
-    def __init__(self) -> None:
-        self._line = 1
-        self._pending = bytearray()
-        self._skipping = False
-
-    def feed(self, block: bytes, at_least: int) -> Iterator[Lines | Reject]:
-        """Give the whole lines so far, once they come to `at_least` bytes."""
-        if self._skipping:
-            _, ended, block = block.partition(b"\n")
-            self._skipping = not ended
-        line_end = block.find(b"\n")
-        if len(self._pending) + (len(block) if line_end < 0 else line_end) > limits.RECORD_BYTES:
-            yield from self._whole_lines()
-        if len(self._pending) + (len(block) if line_end < 0 else line_end) > limits.RECORD_BYTES:
-            yield self._drop(limits.TOO_LARGE)
-            self._skipping = True
-            yield from self.feed(block, at_least)
-            return
-        self._pending += block
-        if line_end >= 0 and len(self._pending) >= at_least:
-            yield from self._whole_lines()
-
-    def finish(self, damage: str | None) -> Iterator[Lines | Reject]:
-        """Give what is left. After damage, the last line is not to be trusted."""
-        if damage:
-            yield from self._whole_lines()
-            yield self._drop(damage)
-        elif self._pending:
-            yield Lines(self._line, bytes(self._pending))
-
-    def _whole_lines(self) -> Iterator[Lines]:
-        if end := self._pending.rfind(b"\n") + 1:
-            lines = Lines(self._line, bytes(self._pending[:end]))
-            del self._pending[:end]
-            self._line += lines.data.count(b"\n")
-            yield lines
-
-    def _drop(self, reason: str) -> Reject:
-        dropped = reject(self._line, reason, bytes(self._pending[: limits.REJECT_CHARACTERS]))
-        self._pending.clear()
-        self._line += 1
-        return dropped
+    @property
+    def data(self) -> bytes:
+        return as_bytes(self.text)
 
 
 def cut_lines(file: Input, encoding: str | None) -> Iterator[Lines | Reject]:
-    cutter = _Cutter()
-    for block in file.text(encoding):
-        yield from cutter.feed(block, limits.CHUNK_BYTES)
-    yield from cutter.finish(file.damage)
+    text = file.decoded(encoding)
+    return _cut(text, lambda _: text.read(limits.CHUNK_BYTES), lambda: file.damage)
 
 
-def cut_arriving_lines(blocks: Iterator[bytes]) -> Iterator[Lines | Reject]:
-    """Give each line as soon as it is whole."""
-    cutter = _Cutter()
-    for block in blocks:
-        yield from cutter.feed(block, 0)
-    yield from cutter.finish(None)
+def _cut(
+    text: io.TextIOWrapper, ahead: Callable[[int], str], damage: Callable[[], str | None]
+) -> Iterator[Lines | Reject]:
+    """Finish the line in which `ahead` stops reading, unless it is past the limit or ends in damage."""
+    number = 1
+    while True:
+        whole, end, last = ahead(number).rpartition("\n")
+        last += text.readline(limits.RECORD_BYTES + 1)
+        ended = last.endswith("\n")
+        too_large = len(last if last.isascii() else as_bytes(last)) - ended > limits.RECORD_BYTES
+        fault = limits.TOO_LARGE if too_large else None if ended else damage()
+        if good := f"{whole}{end}{'' if fault else last}":
+            yield Lines(number, good)
+            number += good.count("\n")
+        if fault:
+            yield reject(number, fault, last)
+            number += 1
+        while too_large and last and not last.endswith("\n"):
+            last = text.readline(limits.CHUNK_BYTES)
+        if not (ended or too_large):
+            return
+
+
+def cut_arriving_lines(blocks: Iterator[bytes], encoding: str) -> Iterator[Lines | Reject]:
+    """Give together the lines that have arrived, and never wait for more than one."""
+    arrived = 0
+    countable = "\n".encode(encoding) == b"\n"
+
+    def counted() -> Iterator[bytes]:
+        nonlocal arrived
+        for block in blocks:
+            arrived += block.count(b"\n") if countable else 0
+            yield block
+
+    text = decoded(counted(), encoding)
+    return _cut(text, lambda number: "".join(islice(text, max(0, arrived - number))), lambda: None)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from burstmap.ingest.post import Records, Reject
-from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers import advice, limits, values
 from burstmap.ingest.readers.chunks import Chunk
-from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.columns import Header
 from burstmap.ingest.readers.formats import table_reader, twint
 from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOptions
@@ -16,6 +16,7 @@ from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOpt
 Cells = Sequence[Any]
 NumberedRow = tuple[int, Cells]
 
+_EXAMPLE_ROWS = 5
 UNDECODED = re.compile("[\udc80-\udcff]")  # the marks that surrogateescape leaves
 
 
@@ -73,11 +74,23 @@ def find_header(top: Iterable[NumberedRow], options: ReadOptions) -> tuple[int, 
     return None
 
 
-def no_header(top: Iterable[NumberedRow], options: ReadOptions) -> NoPostsError:
-    """Explain with the row that looks most like a header: the first that names the most fields."""
-    headers = [Header(filter(None, _names(cells))) for _, cells in top] or [Header([])]
-    likeliest = max(headers, key=lambda header: (len(header.fields({})), len(header.names) > 1))
-    return NoPostsError(f"there is {likeliest.lacks(options.columns)}")
+def no_header(top: Sequence[NumberedRow], options: ReadOptions) -> NoPostsError:
+    """Explain with the row that looks most like a header: it names fields, or has times and texts below."""
+    candidates: list[tuple[Header, list[Record]]] = [(Header([]), [])]
+    for place, (_, cells) in enumerate(top):
+        names = _names(cells)
+        below = [row for _, row in top[place + 1 : place + 1 + _EXAMPLE_ROWS] if len(row) == len(names)]
+        if not any(map(advice.is_time, names)):
+            examples = [dict(zip(names, row, strict=True)) for row in below]
+            candidates.append((Header(filter(None, names)), examples))
+
+    def likelihood(candidate: tuple[Header, list[Record]]) -> tuple[int, int]:
+        header, examples = candidate
+        known = {*header.fields({}), *advice.guesses(header, examples, {})}
+        return len(known) * (len(header.names) > 1), len(header.names)
+
+    header, examples = max(candidates, key=likelihood)
+    return NoPostsError(f"there is {advice.lacking(header, examples, options.columns)}")
 
 
 def chunks(

@@ -1,0 +1,78 @@
+"""Telegram: the JSON export of Telegram Desktop, for one chat or a whole account, and Telethon's messages."""
+
+from functools import partial
+from typing import Any
+
+from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.read_options import RecordError
+from burstmap.ingest.readers.values import dig
+
+_ACCOUNT_LISTS = ("chats", "left_chats")
+_PEERS = {"channel_id": "channel", "chat_id": "chat", "user_id": "user"}
+
+
+def recognises(keys: frozenset[str]) -> bool:
+    account = keys == {"chats"} or "left_chats" in keys or keys >= {"about", "chats"}
+    chat = keys >= {"type", "messages"} and not keys.isdisjoint(("id", "name"))
+    return account or chat or keys >= {"_", "id", "peer_id"}
+
+
+def read(record: Record, into: Collector) -> None:
+    if "peer_id" in record:
+        _read_telethon(record, into)
+    elif "messages" in record:
+        if not record["type"].endswith(("channel", "group")):
+            raise RecordError("it is a private conversation; only channels and groups are read")
+        _read_chat(record, into)
+    else:
+        for chat in (chat for key in _ACCOUNT_LISTS for chat in dig(record, key, "list") or ()):
+            # Whoever exports a whole account has not chosen to publish its private chats.
+            if chat["type"].startswith("public_"):
+                _read_chat(chat, into)
+            else:
+                into.records.notices += len(chat.get("messages", ()))
+
+
+def _read_chat(chat: Record, into: Collector) -> None:
+    for message in chat.get("messages", ()):
+        into.attempt(partial(_read_message, chat.get("id") or chat["name"]), message)
+
+
+def _read_message(chat_id: object, message: Record, into: Collector) -> None:
+    pieces = message.get("text") or ""
+    pieces = [pieces] if isinstance(pieces, str) else pieces
+    text = "".join(piece if isinstance(piece, str) else piece["text"] for piece in pieces)
+    if message.get("type") == "service" or not text.strip():
+        into.notice()
+        return
+    into.post(
+        "telegram",
+        post_id=f"{chat_id}/{message['id']}",  # each chat numbers its own messages
+        created_at=message.get("date_unixtime") or message["date"],  # `date` is the exporting computer's time
+        text=text,
+        author=message.get("from_id") or message.get("from"),
+        retweet="forwarded_from" in message,
+        escaped=False,
+    )
+
+
+def _read_telethon(message: Record, into: Collector) -> None:
+    kind, chat_id = _peer(message["peer_id"])
+    if kind == "user" or not (message.get("message") or "").strip():
+        into.notice()
+        return
+    into.post(
+        "telegram",
+        post_id=f"{chat_id}/{message['id']}",
+        created_at=message["date"],
+        text=message["message"],
+        author="".join(_peer(message.get("from_id") or message["peer_id"])),
+        retweet=bool(message.get("fwd_from")),
+        escaped=False,
+    )
+
+
+def _peer(peer: Any) -> tuple[str, str]:
+    """Give the two halves of a name like "channel42", which is how Telegram Desktop writes an author."""
+    [key] = _PEERS.keys() & peer.keys()
+    return _PEERS[key], str(peer[key])

@@ -1,0 +1,59 @@
+"""Records that are Python objects already: a caller's dicts, a data frame's rows, a feed's entries."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from burstmap.ingest.readers import limits
+from burstmap.ingest.readers.chunks import Chunk
+from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.formats import read_value
+from burstmap.ingest.readers.read_options import ReadOptions
+
+_NATIVE = {str, int, bool, bytes, date, datetime, time, type(None)}
+_DEEPEST = 50  # no format looks further, and an object may hold itself
+
+
+@dataclass
+class Mappings(Chunk):
+    first: int
+    records: list[Any]
+
+    def read(self, into: Collector, limit: int | None) -> None:
+        for into.line, record in enumerate(self.records[:limit], self.first):
+            into.attempt(read_value, record)
+
+
+def chunks(name: str, records: Iterable[Any], options: ReadOptions) -> Iterator[Chunk]:
+    batch: list[Any] = []
+    first, characters = 1, 0
+    for given in records:
+        batch.append(record := _native(given, _DEEPEST))
+        if isinstance(record, dict):
+            characters += sum(len(value) for value in record.values() if type(value) is str)
+        if characters >= limits.CHUNK_BYTES or len(batch) >= limits.CHUNK_RECORDS:
+            yield Mappings(name, options, first, batch, size=len(batch))
+            first, batch, characters = first + len(batch), [], 0
+    yield Mappings(name, options, first, batch, size=len(batch))
+
+
+def _native(value: Any, depth: int) -> Any:
+    """Copy a value into Python's own types, without importing pandas or numpy to know theirs."""
+    if type(value) in _NATIVE:
+        return value
+    if not depth or type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, float):
+        return float(value) if value == value else None
+    if isinstance(value, Mapping):
+        return {str(key): _native(item, depth - 1) for key, item in value.items()}
+    if hasattr(value, "_asdict"):
+        return _native(value._asdict(), depth - 1)
+    if isinstance(value, list | tuple):
+        return [_native(item, depth - 1) for item in value]
+    if isinstance(value, datetime):
+        return datetime.combine(value.date(), value.timetz())
+    if type(value).__name__ == "datetime64" and type(value.item()) is int:  # finer than a microsecond
+        return value.astype("datetime64[us]").item()
+    return _native(value.tolist(), depth - 1) if hasattr(value, "tolist") else str(value)

@@ -1,0 +1,68 @@
+"""A post's one text, from a title, a summary and a body that may repeat one another or be no text at all."""
+
+import re
+from collections.abc import Iterable
+
+from burstmap.ingest.readers import markup, values
+from burstmap.ingest.readers.columns import squash
+
+_REMOVED = re.compile(r"\[ ?(?:removed|deleted)(?: by .{1,200})? ?\]", re.IGNORECASE)
+_LENGTH_LEFT = re.compile(r"\[\+?\d+ chars\]\Z")  # news APIs cut a body short, and say by how much
+_DASHES = "-|–—·•:"
+_LONGEST_PUBLISHER = 100
+
+
+def is_removed(text: str) -> bool:
+    """Tell the marks that stand in for a text or an author."""
+    return _REMOVED.fullmatch(text) is not None or text == "ONLY AVAILABLE IN PAID PLANS"
+
+
+def cleaned(text: str, may_be_html: bool) -> str:
+    """Give "" for what is no text."""
+    if may_be_html and markup.is_html(text):
+        text = markup.as_text(text)
+    bare = text.strip()
+    if bare in values.MISSING or is_removed(bare):
+        return ""
+    return _LENGTH_LEFT.sub("", bare).rstrip() if bare.endswith("chars]") else text
+
+
+def without_publisher(title: str, publishers: Iterable[str]) -> str:
+    """Drop the name that a title ends or starts with, which may hold a place that is not the story's."""
+    for publisher in publishers:
+        name = _name(publisher) if len(publisher) <= _LONGEST_PUBLISHER else ""
+        reach = 2 * _LONGEST_PUBLISHER
+        for dash in re.finditer(rf"\s[{_DASHES}]+\s", title[-reach:]) if name else ():
+            if _name(title[-reach:][dash.end() :]) == name:
+                return title[: max(0, len(title) - reach) + dash.start()].rstrip()
+        if (
+            name
+            and (dash := re.search(r"\s[-|–—]\s", title[:reach]))
+            and _name(title[: dash.start()]) == name
+        ):
+            return title[dash.end() :]
+    return title
+
+
+def joined(parts: Iterable[str]) -> str:
+    """Leave out a part that another holds, even if it was cut short."""
+    kept: dict[str, str] = {}  # by their words alone
+    for part in filter(None, parts):
+        words = " ".join(values.unescape(part).split()).strip(".… ")
+        if not any(words in other for other in kept):
+            kept = {other: text for other, text in kept.items() if other not in words} | {words: part.strip()}
+    return "\n\n".join(kept.values())
+
+
+def repeats(summary: str, title: str, publishers: Iterable[str]) -> bool:
+    """Google News sums a story up as its title and publisher, and then those of other outlets."""
+    start = squash(values.unescape(summary[:1000]))
+    return any(start.startswith(squash(values.unescape(title[:1000] + name[:200]))) for name in publishers)
+
+
+def _name(publisher: str) -> str:
+    """Make "The Japan Times" and "japantimes.co.jp" one name."""
+    name = values.unescape(publisher).strip().lower()
+    if site := re.fullmatch(r"(?:https?://)?(?:www\.)?([\w-]+)(?:\.\w+)+/?", name):
+        name = site[1]
+    return squash(name).removeprefix("the")
