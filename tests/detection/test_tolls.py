@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burstmap.detection.tolls import Toll, read_toll
+from burstmap.detection.tolls import Toll, corrects_toll, read_toll
 from burstmap.detection.tolls.lexicon import FOLDER, LANGUAGES, lexicon
 
 # language | killed | injured | text
@@ -42,6 +42,12 @@ en|10||Ten soldiers killed fighting rebels
 en|12|40|Dead: 12, injured: 40
 en||7|No deaths but seven hurt as stand collapses
 en|2||Two killed 5 miles from the U.S. base at 10:30
+en|3||Floods kill three and force 9,000 from their homes
+en|700||Crews leave the mine where a blast killed over 700 people
+en|45||Death toll from fire in Porto, northern Portugal, reaches 45
+en|15||Death toll in rail crash now 15
+en|12||Coach crash claims 12 lives
+en|5||Gas leak kills family of five
 es|32|1500|Al menos treinta y dos muertos y 1.500 heridos por el sismo de 7,1
 es|19||Sube de 12 a 19 la cifra de fallecidos
 es|4|1|Un camión mata a tres peatones y a un ciclista y hiere a una mujer
@@ -90,6 +96,10 @@ en|Town marks anniversary of flood that killed 80
 en|Report blames owner for 2009 fire that killed 11
 en|Death toll rises by 5
 en|Death toll could rise to 500
+en|Clinic shut after infant deaths
+en|Third person dies after blast
+en|Sirens saved 12 lives
+en|Inquiry opens over 2011 riot deaths
 en|Senate kills bill
 en|No one killed in depot fire
 en|99999999999999 dead
@@ -118,6 +128,23 @@ def test_a_toll_is_read(case):
 def test_other_figures_are_no_toll(case):
     language, text = case.split("|")
     assert read_toll(text, language) == Toll(None, None)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "corrects"),
+    [
+        ("en", "Ferry death toll revised down to 9", True),
+        ("en", "Police lower blast toll to nine", True),
+        ("en", "Death toll falls to 9 after recount", True),
+        ("en", "Nine dead, not 12 as first said", True),
+        ("fr", "Le bilan est revu à la baisse : neuf morts", True),
+        ("en", "Death toll rises to 9", False),
+        ("en", "Nine dead as bus falls to valley floor", False),
+        ("en", "Nine dead in Lower Saxony crash", False),
+    ],
+)
+def test_a_correction_is_told_from_a_report(language, text, corrects):
+    assert (read_toll(text, language).killed, corrects_toll(text, language)) == (9, corrects)
 
 
 def test_no_language_is_english():

@@ -30,6 +30,10 @@ def following(tokens: list[Token], cue: int) -> Group | None:
         group = _group(phrase[: next((i for i, t in enumerate(phrase) if i > 1 and t.has("number")), None)])
         if group is None or _is_claimed(tokens, end):
             break
+        # "Kills three and forces 900 from their homes" is no list.
+        listed = phrase[0].has("number", "vague") and (group.human or len(phrase) <= 2)
+        if total and group.numbered and not listed:
+            break
         if total and tokens[at - 1].has("comma"):
             ends = end == len(tokens) or tokens[end].has("colon", "and")
             if not (total.human and group.human and (group.numbered or (ends and len(phrase) == 1))):
@@ -60,7 +64,7 @@ def preceding(tokens: list[Token], cue: int) -> Group | None:
             if tokens[end].has("comma") and not (total.human and opens):
                 break
             total = _sum(total, group)
-        elif group and (end == cue or group.human):
+        elif group and (end == cue or (group.human and not tokens[cue].has("plural"))):
             total = group
             if border.has("link") and not group.numbered:
                 return _owner(tokens, start) or total

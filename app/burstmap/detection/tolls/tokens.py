@@ -33,7 +33,7 @@ def sentences(text: str, words: Lexicon) -> Iterator[list[Token]]:
     tokens = with_whole_numbers(list(_classified(pieces, words)), words)
     for is_stop, run in groupby(tokens, lambda its: its.has("stop")):
         if not is_stop:
-            yield _without_asides([its for its in _counting(list(run)) if not its.has("hedge", "filler")])
+            yield _without_asides(list(_counting(list(run))))
 
 
 def _split(piece: str, words: Lexicon, depth: int = 2) -> list[str]:
@@ -83,19 +83,31 @@ def _word(piece: str, words: Lexicon) -> tuple[Token, ...]:
 
 
 def _counting(tokens: list[Token]) -> Iterator[Token]:
-    """Makes years, dates, ages, measures and the numbers of flights and roads into something else."""
+    """Drops hedges and fillers, and makes every number that counts nobody into something else."""
     padded = [WORD, *tokens, WORD]
     for before, its, after in zip(padded, tokens, padded[2:], strict=False):
-        if not its.has("number"):
+        if its.has("number"):
+            yield _number(before, its, after)
+        elif not its.has("filler") and not (its.has("hedge") and after.has("number", "vague")):
             yield its
-        elif before.has("within") and after.has("long"):
-            yield token("period")
-        elif after.has("unit", "long", "month") or before.has("label") or its.has("fraction") or (before.has("month") and not after.has("many")):
-            yield token("measure")
-        elif its.has("year") and not (before.has("hedge", "after", "to") or after.has("many", "before")):
-            yield WORD if before.has("since", "number", "month") else token("dated")
-        else:
-            yield its
+
+
+def _number(before: Token, its: Token, after: Token) -> Token:
+    if before.has("within") and after.has("long"):
+        return token("period")
+    is_day = after.has("month") or (before.has("month") and not after.has("many"))
+    if is_day or after.has("unit", "long") or before.has("label") or its.has("fraction"):
+        return token("measure")
+    if its.has("year") and not _is_headcount(before, after):
+        return WORD if before.has("since", "number") else token("dated")
+    return Token(its.kinds | {"announced"}, its.value) if before.has("hedge", "to", "rise") else its
+
+
+def _is_headcount(before: Token, after: Token) -> bool:
+    """Whether a number that looks like a year counts people: "2000 dead", "toll climbs to 2000"."""
+    if before.has("hedge", "after", "to"):
+        return after != SINGULAR
+    return after.has("many", "before") and not before.has("link")
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:
