@@ -51,6 +51,8 @@ en|5||Gas leak kills family of five
 es|32|1500|Al menos treinta y dos muertos y 1.500 heridos por el sismo de 7,1
 es|19||Sube de 12 a 19 la cifra de fallecidos
 es|4|1|Un camión mata a tres peatones y a un ciclista y hiere a una mujer
+es||4|Un misil lanzado desde el mar hiere a cuatro personas
+ru|1950||Число жертв достигло 1950
 fr|92|1200|Quatre-vingt-douze morts, dont 5 enfants, et 1 200 blessés
 fr|71||Le bilan de l'explosion s'élève à soixante et onze morts
 fr|1||Un cycliste de 54 ans tué par un camion
@@ -105,6 +107,8 @@ en|No one killed in depot fire
 en|99999999999999 dead
 es|Decenas de muertos y 200 desaparecidos
 fr|Une vingtaine de morts dans un naufrage
+es|Han muerto 300 personas desde 2019
+ru|В 2004 году здесь погибли 40 человек
 pt|Incêndio mata 300 porcos
 de|Hunderte Tote befürchtet
 it|Anniversario della strage: 85 morti

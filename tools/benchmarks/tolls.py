@@ -1,4 +1,4 @@
-"""The toll figures of docs/languages.md, on model-labelled texts.
+"""How well tolls are read, on the model-labelled texts that the word lists were developed on.
 
 python -m tools.benchmarks.tolls DATA
 """
@@ -18,7 +18,7 @@ LABELS = Path(__file__).parents[2] / "training" / "labels"
 
 
 def written():
-    """Each language's texts and tolls. The word lists were developed on those at even indexes."""
+    """Each language's texts and tolls."""
     cases = defaultdict(list)
     for name in ("west", "east"):
         with (LABELS / f"written-{name}.tsv").open(encoding="utf-8") as file:
@@ -31,7 +31,7 @@ def written():
 def languages():
     print("language\tboth figures right\tfalse tolls")
     for language, cases in written().items():
-        read = [(read_toll(text, language), toll) for text, toll in cases[1::2]]
+        read = [(read_toll(text, language), toll) for text, toll in cases]
         right = [got == toll for got, toll in read if any(toll)]
         false = [any(got) for got, toll in read if not any(toll)]
         print(f"{language}\t{sum(right)} of {len(right)}\t{sum(false)} of {len(false)}")

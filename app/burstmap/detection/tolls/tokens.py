@@ -96,16 +96,18 @@ def _number(before: Token, its: Token, after: Token) -> Token:
     if before.has("within") and after.has("long"):
         return token("period")
     is_day = after.has("month") or (before.has("month") and not after.has("many"))
+    if its.has("year") and (before.has("since", "start") or (after.has("long") and not is_day)):
+        return token("period")
     if is_day or after.has("unit", "long") or before.has("label") or its.has("fraction"):
         return token("measure")
     if its.has("year") and not _is_headcount(before, after):
-        return WORD if before.has("since", "number") else token("dated")
+        return WORD if before.has("number") else token("dated")
     return Token(its.kinds | {"announced"}, its.value) if before.has("hedge", "to", "rise") else its
 
 
 def _is_headcount(before: Token, after: Token) -> bool:
     """Whether a number that looks like a year counts people: "2000 dead", "toll climbs to 2000"."""
-    if before.has("hedge", "after", "to"):
+    if before.has("hedge", "after", "either", "to", "rise"):
         return after != SINGULAR
     return after.has("many", "before") and not before.has("link")
 
