@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -11,26 +12,46 @@ from burstmap.errors import BurstmapError
 from burstmap.files import cache_folder, replacing
 from burstmap.models.bert.checkpoint import Checkpoint, download
 
-LAYOUT = 2  # raise it when the files or the graphs change
+LAYOUT = 3  # raise it when the files or the graphs change
+CHECKSUMS = "checksums.json"
+LARGE_VOCABULARY = 100_000  # its word vectors are kept in half precision
 
 
 def compiled(checkpoint: Checkpoint) -> Path | None:
-    """The folder of graphs and tables, or None if the architecture is not plain BERT."""
+    """The folder of graphs and tables, made again if damaged. None if the architecture is not plain BERT."""
     folder = cache_folder() / "models" / f"{checkpoint.version}-{LAYOUT}"
-    if folder.exists():
+    if _is_whole(folder):
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.parent / "lock"):
-            if not folder.exists():
+            if not _is_whole(folder):
                 source = download(checkpoint.base)
                 if not _is_plain_bert(source):
                     return None
+                shutil.rmtree(folder, ignore_errors=True)
                 with replacing(folder) as draft:
-                    _compile(source, checkpoint.tuned, draft)
+                    _compile(source, checkpoint, draft)
+                    (draft / CHECKSUMS).write_text(json.dumps(_checksums(draft)), encoding="utf-8")
     except OSError as error:
         raise BurstmapError(f"Cannot write {folder}: {error.strerror or error}.") from error
     return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / CHECKSUMS).read_bytes()) == _checksums(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    sums: dict[str, int] = {}
+    for path in [*folder.glob("layer-*.onnx"), *folder.glob("*.npy"), *folder.glob("tokenizer.json")]:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                sums[path.name] = zlib.crc32(block, sums.get(path.name, 0))
+    return sums
 
 
 def _is_plain_bert(source: Path) -> bool:
@@ -43,18 +64,20 @@ def _is_plain_bert(source: Path) -> bool:
     )
 
 
-def _compile(source: Path, tuned: Path | None, folder: Path) -> None:
+def _compile(source: Path, checkpoint: Checkpoint, folder: Path) -> None:
     from safetensors.numpy import load_file
 
     from burstmap.models.bert.graph import layer_graph
 
     config = json.loads((source / "config.json").read_bytes())
-    tensors = load_file(source / "model.safetensors") | (load_file(tuned) if tuned else {})
-    weights = {name.removeprefix("bert."): value.astype(np.float32) for name, value in tensors.items()}
+    tuned = load_file(checkpoint.tuned) if checkpoint.tuned else {}
+    tensors = load_file(source / "model.safetensors") | tuned
+    weights = {name.removeprefix("bert."): np.asarray(value, np.float32) for name, value in tensors.items()}
     folder.mkdir()
-    for layer in range(config["num_hidden_layers"]):
+    for layer in range(checkpoint.depth or config["num_hidden_layers"]):
         (folder / f"layer-{layer:02}.onnx").write_bytes(layer_graph(weights, config, layer))
-    np.save(folder / "words.npy", weights["embeddings.word_embeddings.weight"])
+    words = weights["embeddings.word_embeddings.weight"]
+    np.save(folder / "words.npy", words.astype(np.float16) if len(words) > LARGE_VOCABULARY else words)
     first_segment = weights["embeddings.token_type_embeddings.weight"][0]
     np.save(folder / "positions.npy", weights["embeddings.position_embeddings.weight"] + first_segment)
     if (source / "tokenizer.json").exists():

@@ -1,7 +1,7 @@
 """What a runtime offers, and batches that need no padding."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
@@ -65,3 +65,9 @@ def encode_all(
     else:
         with ThreadPoolExecutor(encoder.threads) as pool:
             list(pool.map(run, groups))
+
+
+def dense(rows: Floats, weights: Mapping[str, Floats], name: str) -> Floats:
+    """A head's linear layer. Unlike BLAS, einsum sums a row in the same order whatever the number of rows."""
+    result: Floats = np.einsum("mi,oi->mo", rows, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
+    return result

@@ -1,16 +1,18 @@
-"""The choice between the two runtimes."""
+"""Opens a model: its tokenizer, and the better of the two runtimes."""
 
 import shutil
+from functools import cache
+
+from tokenizers import Tokenizer
 
 from burstmap.database import machine
-from burstmap.models.bert.checkpoint import Checkpoint
+from burstmap.models.bert.checkpoint import Base, Checkpoint, download, untuned
+from burstmap.models.bert.compiled import compiled
 from burstmap.models.bert.encoder import Encoder
 
 
 def open_encoder(checkpoint: Checkpoint, threads: int | None) -> Encoder:
     """ONNX Runtime for a plain BERT on a CPU; torch on a GPU, and for other architectures."""
-    from burstmap.models.bert.compiled import compiled
-
     if not has_gpu() and (folder := compiled(checkpoint)):
         from burstmap.models.bert.onnx_encoder import OnnxEncoder
 
@@ -20,10 +22,20 @@ def open_encoder(checkpoint: Checkpoint, threads: int | None) -> Encoder:
     return TorchEncoder(checkpoint)
 
 
+@cache
+def base_tokenizer(base: Base) -> Tokenizer:
+    """One for the process, since the multilingual one is large."""
+    folder = compiled(untuned(base)) or download(base)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
+
+
 def has_gpu() -> bool:
     # Importing torch takes seconds, so ask it only where NVIDIA's driver is installed.
     if not shutil.which("nvidia-smi"):
         return False
-    import torch
+    from burstmap.models.bert.device import best_device
 
-    return torch.cuda.is_available()
+    return best_device().type == "cuda"

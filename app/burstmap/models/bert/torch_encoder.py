@@ -9,8 +9,9 @@ import torch
 from safetensors.torch import load_file
 
 from burstmap.models.bert.checkpoint import Checkpoint, download
+from burstmap.models.bert.device import best_device
 from burstmap.models.bert.encoder import Batch
-from burstmap.models.bert.pretrained import best_device, load_bert
+from burstmap.models.bert.pretrained import load_bert
 
 GPU_BATCH_TOKENS = 2048
 
@@ -22,7 +23,7 @@ class TorchEncoder:
         """`like_gpu` takes the GPU's precision and batches on any device, so that they can be tested."""
         self._device = best_device()
         self._like_gpu = like_gpu or self._device.type == "cuda"
-        bert = load_bert(download(checkpoint.base))
+        bert = load_bert(download(checkpoint.base), checkpoint.depth)
         if checkpoint.tuned:
             tuned = {name.removeprefix("bert."): value for name, value in load_file(checkpoint.tuned).items()}
             bert.load_state_dict(tuned, strict=False)

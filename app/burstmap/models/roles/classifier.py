@@ -37,7 +37,9 @@ class Classifier:
             raise BurstmapError(f"{folder / model.TOKENIZER} is damaged.") from error
         self._encoder = open_encoder(checkpoint, threads)
 
-    def classify(self, texts: Sequence[tuple[str, Sequence[Span]]]) -> list[list[Verdict]]:
+    def classify(
+        self, texts: Sequence[tuple[str, Sequence[Span]]], languages: Sequence[str | None] | None = None
+    ) -> list[list[Verdict]]:
         """A verdict for each span of characters in each text."""
         read = [list(windows(text, spans, self._tokenizer, self._style)) for text, spans in texts]
         every = (window for text_windows in read for window, _ in text_windows)

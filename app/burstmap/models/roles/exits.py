@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from burstmap.errors import BurstmapError
-from burstmap.models.bert.encoder import Floats
+from burstmap.models.bert.encoder import Floats, dense
 from burstmap.models.roles.contexts import Span, Window
 from burstmap.models.roles.examples import ROLES, Role
 
@@ -43,19 +43,13 @@ class Exits:
 
     def verdicts(self, layer: int, pooled: Floats) -> list[Verdict | None]:
         """For each mention, None if this layer leaves it to the next."""
-        hidden = np.maximum(self._dense(pooled, f"heads.{layer}.0"), 0)
-        logits = self._dense(hidden, f"heads.{layer}.2") / self._temperatures[layer]
+        hidden = np.maximum(dense(pooled, self._weights, f"heads.{layer}.0"), 0)
+        logits = dense(hidden, self._weights, f"heads.{layer}.2") / self._temperatures[layer]
         last = layer == len(self._temperatures) - 1
         return [
             _verdict(*p) if last or uncertainty(p) < self._speed else None
             for p in map(_softmax, logits.tolist())
         ]
-
-    def _dense(self, rows: Floats, name: str) -> Floats:
-        # Unlike BLAS, einsum sums a row in the same order whatever the number of rows.
-        product = np.einsum("mi,oi->mo", rows, self._weights[f"{name}.weight"])
-        result: Floats = product + self._weights[f"{name}.bias"]
-        return result
 
 
 class Judging:

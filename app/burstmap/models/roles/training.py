@@ -15,7 +15,8 @@ from torch import Tensor
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
 from burstmap.models.bert.checkpoint import MINILM, Base, download
-from burstmap.models.bert.pretrained import best_device, load_bert
+from burstmap.models.bert.device import best_device
+from burstmap.models.bert.pretrained import load_bert
 from burstmap.models.roles import model
 from burstmap.models.roles.contexts import Window, windows
 from burstmap.models.roles.examples import PLACE, ROLES, Example, Label
