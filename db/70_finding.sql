@@ -1,4 +1,4 @@
--- Finding events by place and time. The bodies are bound when they are created, so they may call private
+-- Finding events and stories. The bodies are bound when they are created, so they may call private
 -- functions, and the planner folds them into the caller's query, where unused arguments cost nothing.
 
 CREATE FUNCTION in_degrees(shape geometry) RETURNS geometry
@@ -65,7 +65,10 @@ CREATE FUNCTION burstmap.find_events(
     km double precision DEFAULT 50,
     inside geometry DEFAULT NULL,
     place_id integer DEFAULT NULL,
-    top integer DEFAULT NULL
+    top integer DEFAULT NULL,
+    types text[] DEFAULT NULL,
+    min_killed integer DEFAULT NULL,
+    min_voices integer DEFAULT NULL
 ) RETURNS SETOF burstmap.events
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
@@ -77,6 +80,9 @@ BEGIN ATOMIC
             AND (find_events.method IS NULL OR e.method = find_events.method)
             AND (since IS NULL OR e.window_end > since)
             AND (until IS NULL OR e.window_start < until)
+            AND (types IS NULL OR e.type = ANY(types))
+            AND (min_killed IS NULL OR coalesce(e.killed, 0) >= min_killed)
+            AND (min_voices IS NULL OR e.voice_count >= min_voices)
             AND (near IS NULL OR (
                 e.geom && box_around(in_degrees(near), km)
                 AND ST_DWithin(e.geom::geography, in_degrees(near)::geography, km * 1000)
@@ -106,7 +112,43 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION burstmap.find_events IS
 'The events that pass every filter given: the window overlaps since..until, the point lies within km of near '
-'and in the polygon inside, the place is place_id or lies in it. top keeps each window''s best of those.';
+'and in the polygon inside, the place is place_id or lies in it, the type is one of types, and at least '
+'min_killed and min_voices are counted. top keeps each window''s best of those.';
+
+CREATE FUNCTION burstmap.find_stories(
+    stream text DEFAULT NULL,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL,
+    near geometry DEFAULT NULL,
+    km double precision DEFAULT 50,
+    inside geometry DEFAULT NULL,
+    place_id integer DEFAULT NULL,
+    top integer DEFAULT NULL,
+    types text[] DEFAULT NULL,
+    min_killed integer DEFAULT NULL,
+    min_voices integer DEFAULT NULL
+) RETURNS SETOF burstmap.stories
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT s.*
+    FROM burstmap.stories AS s
+    WHERE
+        (find_stories.stream IS NULL OR s.stream = find_stories.stream)
+        AND (types IS NULL OR s.type = ANY(types))
+        AND (min_killed IS NULL OR coalesce(s.killed, 0) >= min_killed)
+        AND (min_voices IS NULL OR s.voice_count >= min_voices)
+        AND s.story_id IN (
+            SELECT e.story_id
+            FROM burstmap.find_events(
+                find_stories.stream, 'stories', since, until, near, km, inside, find_stories.place_id
+            ) AS e
+        )
+    ORDER BY s.score DESC, s.first_seen ASC, s.synopsis ASC
+    LIMIT top;
+END;
+COMMENT ON FUNCTION burstmap.find_stories IS
+'The stories with an event that passes the filters of time and place, as in find_events, and whose own type, '
+'toll and voices pass the rest. top keeps the strongest of those.';
 
 CREATE FUNCTION burstmap.events_near(lon float8, lat float8, km float8 DEFAULT 50)
 RETURNS SETOF burstmap.events
@@ -145,24 +187,47 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WHERE p.place_id = of_place
 $$;
 
--- A box whose west is east of its east crosses the date line.
-CREATE FUNCTION box_between(west float8, south float8, east float8, north float8) RETURNS geometry
-LANGUAGE sql IMMUTABLE AS $$
+CREATE FUNCTION burstmap.resolve_place(query text, to_look_in boolean DEFAULT false)
+RETURNS TABLE (place_id integer, label text, shape geometry, has_namesakes boolean)
+LANGUAGE sql STABLE STRICT ROWS 1 SECURITY DEFINER SET search_path = burstmap_data, pg_temp
+BEGIN ATOMIC
+    SELECT
+        p.place_id, place_label(p.place_id) AS label, coalesce(p.area, p.geom) AS shape,
+        (SELECT count(*) > 1 FROM burstmap.search_places(query)) AS has_namesakes
+    FROM place AS p
+    WHERE p.place_id = (SELECT CASE WHEN to_look_in THEN holding_place(query) ELSE known_place(query) END);
+END;
+COMMENT ON FUNCTION burstmap.resolve_place IS
+'The place that find_place gives, with its full name and its polygon or point. An unknown one is an error; '
+'so is, with to_look_in, an island or area of which only a point is known.';
+
+CREATE FUNCTION burstmap.stream_zone(stream text) RETURNS text
+LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = burstmap_data, pg_temp
+RETURN (stream_named(stream)).time_zone;
+COMMENT ON FUNCTION burstmap.stream_zone IS 'A stream''s time zone. An unknown stream is an error.';
+
+CREATE FUNCTION burstmap.box_between(west float8, south float8, east float8, north float8) RETURNS geometry
+LANGUAGE sql IMMUTABLE
+BEGIN ATOMIC
     SELECT CASE
         WHEN west <= east THEN ST_MakeEnvelope(west, south, east, north, 4326)
         ELSE ST_Collect(
             ST_MakeEnvelope(west, south, 180, north, 4326), ST_MakeEnvelope(-180, south, east, north, 4326)
         )
-    END
-$$;
+    END;
+END;
+COMMENT ON FUNCTION burstmap.box_between IS
+'A box in longitude and latitude. One whose west is east of its east crosses the date line.';
 
--- GeoJSON polygons as one valid shape, or NULL. What a web map drew past the date line is moved back.
-CREATE FUNCTION united_polygons(shapes text[]) RETURNS geometry
-LANGUAGE sql IMMUTABLE AS $$
+CREATE FUNCTION burstmap.united_polygons(shapes text[]) RETURNS geometry
+LANGUAGE sql IMMUTABLE
+BEGIN ATOMIC
     SELECT ST_CollectionExtract(ST_WrapX(ST_WrapX(whole, 180, -360), -180, 360), 3)
     FROM (
         SELECT ST_Union(ST_MakeValid(ST_Force2D(in_degrees(ST_GeomFromGeoJSON(shape))))) AS whole
         FROM unnest(shapes) AS shape
     ) AS united
-    WHERE ST_Area(whole) > 0
-$$;
+    WHERE ST_Area(whole) > 0;
+END;
+COMMENT ON FUNCTION burstmap.united_polygons IS
+'GeoJSON polygons as one valid shape, or NULL. What a web map drew past the date line is moved back.';

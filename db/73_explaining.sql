@@ -44,8 +44,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION explain_event(id integer, most_posts integer) RETURNS json
-LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION burstmap.explain_event(id integer, most_posts integer DEFAULT 10) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
 DECLARE
     e event;
     s stream;
@@ -86,36 +86,20 @@ BEGIN
     );
 END
 $$;
+COMMENT ON FUNCTION burstmap.explain_event IS
+'What `burstmap show` prints: an event''s terms and their history, its places, posts, toll, story and review.';
 
--- New tables and views belong in public, so it comes first, unless one of its names would hide ours.
-CREATE FUNCTION analysts_search_path() RETURNS text
-LANGUAGE sql STABLE AS $$
-    SELECT concat_ws(', ',
-        (
-            SELECT 'burstmap' FROM pg_class AS ours INNER JOIN pg_class AS theirs USING (relname)
-            WHERE ours.relnamespace = 'burstmap'::regnamespace
-                AND theirs.relnamespace = to_regnamespace('public')
-            LIMIT 1
-        ),
-        'public, burstmap',
-        (
-            SELECT string_agg(extnamespace::regnamespace::text, ', ')
-            FROM pg_extension WHERE extname IN ('postgis', 'vector')
-        )
-    )
-$$;
-
-CREATE FUNCTION type_names(types oid[], modifiers integer[]) RETURNS text[]
-LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT ARRAY(SELECT format_type(unnest(types), unnest(modifiers)))
-$$;
-
-CREATE FUNCTION spelt_shapes(shapes text[]) RETURNS TABLE (geojson text, wkt text)
-LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT ST_AsGeoJSON(ST_ForcePolygonCCW(ST_CurveToLine(in_degrees(shape))), 15, 0), ST_AsText(shape)
+CREATE FUNCTION burstmap.spelt_shapes(shapes text[]) RETURNS TABLE (geojson text, wkt text)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT
+        ST_AsGeoJSON(ST_ForcePolygonCCW(ST_CurveToLine(in_degrees(shape))), 15, 0) AS geojson,
+        ST_AsText(shape) AS wkt
     FROM unnest(shapes::geometry[]) WITH ORDINALITY AS given (shape, position)
-    ORDER BY position
-$$;
+    ORDER BY position;
+END;
+COMMENT ON FUNCTION burstmap.spelt_shapes IS
+'Each geometry as GeoJSON in longitude and latitude, and as WKT: the way that the commands print it.';
 
 -- A place in a user's list of events, where other columns may give its level and the places that hold it.
 CREATE FUNCTION listed_place(given text, wanted_level text, holders integer[]) RETURNS integer[]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import typer
 
-from burstmap.cli.main import app
+from burstmap.cli.main import application
 from burstmap.database.connection import connect
 from burstmap.database.server.embedded import Server
 
@@ -41,7 +41,7 @@ FUNCTIONS = """
 
 def commands(command=None, path="burstmap"):
     """Every command and group, with the words that call it."""
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(application())
     yield path, command
     for name, inner in getattr(command, "commands", {}).items():
         if not inner.hidden:

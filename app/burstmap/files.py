@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +14,25 @@ from burstmap.errors import BurstmapError
 def cache_folder() -> Path:
     """For whatever can be made again, shared by all homes."""
     return Path(os.environ.get("BURSTMAP_CACHE") or platformdirs.user_cache_dir("burstmap"))
+
+
+def protect(target: Path, is_own: Callable[[Path], bool]) -> None:
+    """Refuse a file that holds anything but the caller's own earlier output, which `is_own` recognises."""
+    try:
+        foreign = target.is_file() and target.stat().st_size and not is_own(target)
+    except OSError as error:
+        raise BurstmapError(f"Cannot write {target}: {error.strerror or error}.") from error
+    if foreign:
+        raise BurstmapError(
+            f"{target} exists, and holds something that this command did not write. "
+            "Choose another name, or add --force to replace it."
+        )
+
+
+def beginning(path: Path) -> str:
+    """Enough of a text file to tell who wrote it."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(4096)
 
 
 @contextmanager

@@ -11,6 +11,8 @@ log.addHandler(logging.NullHandler())
 
 # Posts and file names may hold escape sequences, which a terminal would obey.
 _CONTROLS = dict.fromkeys([*range(0x0A), *range(0x0B, 0x20), *range(0x7F, 0xA0)], " ")
+# Overrides, embeddings and isolates of direction would turn round whatever follows them on the line.
+_CONTROLS |= dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], "")
 
 
 class Progress(NamedTuple):

@@ -1,11 +1,14 @@
 """The whole job, step by step: load, count, detect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from burstmap.api.failures import explained
 from burstmap.database import streams
-from burstmap.database.connection import connect
+from burstmap.database.connection import Connection, connect
 from burstmap.database.crew import Crew
 from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import Method
@@ -14,6 +17,7 @@ from burstmap.detection.advice import short_history
 from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
 from burstmap.ingest.loading.file_load import Load
+from burstmap.ingest.loading.summary import Summary
 from burstmap.ingest.readers import ReadOptions
 from burstmap.progress import log
 
@@ -32,13 +36,22 @@ class Job:
     method_changes: MethodChanges = field(default_factory=MethodChanges)
     keep_frozen: bool = False
     processes: int | None = None
+    records: Iterable[Mapping[str, Any]] | None = None  # in place of files
 
 
-def run(job: Job) -> None:
-    """Do the job, and say how it went. Files that cannot be read are an error once the rest is done."""
+class Outcome(NamedTuple):
+    summary: Summary
+    windows: int  # that were detected
+
+
+@explained()
+def run(job: Job, conn: Connection | None = None) -> Outcome:
+    """Do the job, and log how it went. Files that cannot be read are an error once the rest is done."""
     load = Load(job.files, job.reading) if job.files else None
-    failures: list[str] = []
-    with connect() as conn, Crew(conn, job.processes) as crew:
+    if job.records is not None:
+        load = Load.of_records(job.records, job.reading)
+    summary, windows = Summary(), 0
+    with nullcontext(conn) if conn else connect() as conn, Crew(conn, job.processes) as crew:
         if not load:
             streams.named(conn, job.stream)
         with conn.transaction():
@@ -47,15 +60,16 @@ def run(job: Job) -> None:
                 detectors.configure_all(conn, stream, job.method, job.method_changes, job.keep_frozen)
         if load:
             summary = load.into(crew, stream)
-            failures = summary.failures
             log.info("\n".join(summary.lines()))
             if summary.read >= POSTS_THAT_FILL_MEMOS:
                 crew.dismiss()  # only its end makes a process give that memory back
         if job.method:
-            log.info(f"Windows detected: {runner.detect(crew, stream):,}.")
+            windows = runner.detect(crew, stream)
+            log.info(f"Windows detected: {windows:,}.")
             if job.method == Method.PAPER and (advice := short_history(conn, stream)):
                 log.info(advice)
         else:
             runner.count(crew, stream)
-    if failures:
-        raise BurstmapError("\n".join(failures))
+    if summary.failures:
+        raise BurstmapError("\n".join(summary.failures))
+    return Outcome(summary, windows)

@@ -1,19 +1,16 @@
-"""Messages and progress bars. They go to standard error, which leaves standard output for data."""
+"""Messages and progress. They go to standard error, which leaves standard output for data."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
-from rich import progress as bars
-from rich.console import Console
-
-from burstmap.progress import Progress, log, printable, reporting_to
-
-console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+from burstmap.progress import OnProgress, log, printable, reporting_to
 
 
 def say(message: str) -> None:
-    console.print(printable(message), soft_wrap=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 class _Messages(logging.Handler):
@@ -21,30 +18,12 @@ class _Messages(logging.Handler):
         say(record.getMessage())
 
 
-class _Bars:
-    """One bar for each step that is under way."""
+@cache
+def _bars() -> OnProgress:
+    """Rich is slow to import, and most commands draw no bar."""
+    from burstmap.cli.bars import Bars
 
-    def __init__(self) -> None:
-        self._tasks: dict[str, bars.TaskID] = {}
-        self._display = bars.Progress(
-            bars.TextColumn("{task.description}", markup=False),
-            bars.BarColumn(),
-            bars.TaskProgressColumn(),
-            bars.TimeElapsedColumn(),
-            console=console,
-            transient=True,
-            redirect_stdout=False,
-        )
-
-    def __call__(self, progress: Progress) -> None:
-        if progress.step not in self._tasks:
-            self._display.start()
-            self._tasks[progress.step] = self._display.add_task(printable(progress.step))
-        self._display.update(self._tasks[progress.step], completed=progress.done, total=progress.total)
-        if progress.finished:
-            self._display.remove_task(self._tasks.pop(progress.step))
-        if not self._tasks:
-            self._display.stop()
+    return Bars()
 
 
 @contextmanager
@@ -54,7 +33,7 @@ def showing_work() -> Iterator[None]:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        with reporting_to(_Bars() if console.is_terminal else None):
+        with reporting_to((lambda step: _bars()(step)) if sys.stderr.isatty() else None):
             yield
     finally:
         log.removeHandler(handler)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from burstmap.cli import stream_options as s
 from burstmap.cli.filters import Since, Until
 from burstmap.cli.options import MethodName, StreamName
 from burstmap.database.vocabulary import Method
+from burstmap.outputs.filters import Filters
+
+if TYPE_CHECKING:
+    from burstmap.outputs.evaluation.measures import Measures
 
 app = typer.Typer()
 
@@ -50,11 +54,32 @@ def evaluate(
     encoding: s.Encoding = None,
 ) -> None:
     """Measure precision, recall and the accuracy of places against your own list of events."""
-    from burstmap.database.connection import connect
-    from burstmap.outputs.evaluation.report import Evaluation, print_evaluation
-    from burstmap.outputs.selection import Filters, select
+    from burstmap.api.database import connect
+    from burstmap.cli import terminal
+    from burstmap.cli.tables import print_result
+    from burstmap.outputs.evaluation import report
 
     reading = s.read_options(None, dates, None, encoding, None)
-    asked = Evaluation(truth, reading, timedelta(days=tolerance), similarity, details, output_format)
-    with connect() as conn:
-        print_evaluation(conn, select(conn, Filters(stream, method, top, since=since, until=until)), asked)
+    with connect() as db:
+        chosen = db.choose(Filters(stream, method, top, since=since, until=until))
+        found = report.evaluate(
+            db.conn, chosen.selection, truth, reading, timedelta(days=tolerance), similarity
+        )
+    if details or output_format != Format.TABLE:
+        print_result(found.details if details else found.figures(), output_format)
+    else:
+        terminal.write_lines(terminal.aligned(_summary(found.measures)))
+
+
+def _summary(m: "Measures") -> list[tuple[str, str, str]]:
+    rows = [
+        ("Precision", m.precision, f"{m.confirmed:,} of {m.detected:,} detected events are on the list"),
+        ("Recall", m.recall, f"{m.found:,} of {m.listed:,} listed events were detected"),
+        (
+            "Type A",
+            m.type_a,
+            f"of {m.placed:,} matches with a listed place, the share placed where it happened",
+        ),
+        ("Type B", m.type_b, "the share placed somewhere that is only related to it"),
+    ]
+    return [(name, "-" if share is None else f"{share:.3f}", why) for name, share, why in rows]

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from burstmap.cli.console import say
-from burstmap.cli.filters import Near, Radius, Since, Top, Until, Within
-from burstmap.cli.options import MethodName, StreamName
+from burstmap.cli.filters import filtered
+from burstmap.cli.options import Force, MethodName, StreamName
 from burstmap.database.vocabulary import Method
+from burstmap.outputs.filters import Filters
 
 app = typer.Typer()
 
@@ -16,37 +17,30 @@ File = Annotated[Path, typer.Argument(help="The file to write.")]
 
 
 @app.command("map")
-def web_map(
-    file: File = Path("burstmap.html"),
-    stream: StreamName = "default",
-    method: MethodName = Method.STORIES,
-    top: Top = None,
-    near: Near = None,
-    within: Within = None,
-    radius: Radius = None,
-    since: Since = None,
-    until: Until = None,
-) -> None:
+@filtered()
+def web_map(filters: Filters, file: File = Path("burstmap.html"), force: Force = False) -> None:
     """Write a map with a time slider as one HTML file, which needs no network and no database."""
     from burstmap.database.connection import connect
-    from burstmap.outputs.selection import Filters
     from burstmap.outputs.webmap.page import write_map
 
     with connect() as conn:
-        write_map(conn, Filters(stream, method, top, near, within, radius, since, until), file)
+        write_map(conn, filters, file, force)
     say(f"Wrote {file}. Open it in a browser.")
 
 
 @app.command()
 def qgis(
-    file: File = Path("burstmap.qgz"), stream: StreamName = "default", method: MethodName = Method.STORIES
+    file: File = Path("burstmap.qgz"),
+    stream: StreamName = "default",
+    method: MethodName = Method.STORIES,
+    force: Force = False,
 ) -> None:
     """Write a QGIS project on the live database, with styled layers and a time slider."""
     from burstmap.database.connection import connect
     from burstmap.outputs.qgis.project import write_project
 
     with connect() as conn:
-        write_project(conn, stream, method, file)
+        write_project(conn, stream, method, file, force)
     say(f"Wrote {file}. Open it in QGIS while the database is running.")
 
 
@@ -56,9 +50,13 @@ def demo(
     method: MethodName = Method.STORIES,
 ) -> None:
     """Find the events in a small made-up stream, and write a map and a QGIS project of them."""
-    from burstmap.api.demo import tour
+    from burstmap.api.database import connect
+    from burstmap.api.demo import STREAM, tour
+    from burstmap.cli.listing import print_top_events
 
     say('Loading stream "demo". Its posts are made up: none of this happened.')
     page, project = tour.run(folder, method)
+    with connect() as db:
+        print_top_events(db.choose(Filters(STREAM, method)))
     say("\nAll of these events are made up. For posts of your own: burstmap run FILE")
     say(f"The map, for a browser: {page}\nThe QGIS project:       {project}")

@@ -1,11 +1,21 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from burstmap.database.vocabulary import Method
 
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    GEOJSON = "geojson"
+
+
+FormatName = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")]
 StreamName = Annotated[str, typer.Option("--stream", metavar="NAME", help="The collection of posts.")]
 MethodName = Annotated[
     Method, typer.Option("--method", case_sensitive=False, help="stories, or exactly the paper's method.")
@@ -17,6 +27,9 @@ Jobs = Annotated[
     ),
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before destroying anything.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the file even if this command did not write it.")
+]
 
 
 def confirm(question: str, yes: bool) -> None:

@@ -7,6 +7,7 @@ import typer
 from burstmap.cli import stream_options as s
 from burstmap.cli.options import Jobs, MethodName, StreamName
 from burstmap.database.vocabulary import Method
+from burstmap.outputs.filters import Filters
 
 app = typer.Typer()
 
@@ -38,16 +39,31 @@ def run(
 ) -> None:
     """Load posts, detect events and print the top ones. Sets up whatever is missing."""
     from burstmap.api import pipeline
-    from burstmap.database.connection import connect
-    from burstmap.detection.detectors import MethodChanges
-    from burstmap.outputs.listing import print_top_events
+    from burstmap.api.database import connect
+    from burstmap.api.settings import method_changes
+    from burstmap.cli.listing import print_top_events
 
-    changes = s.stream_changes(window, zone, history, keep, stopwords, focus, languages)
-    reading = s.read_options(columns, dates, input_zone, encoding, source)
-    method_changes = MethodChanges(terms, level, speed, model, voices, prefer_language)
-    pipeline.run(pipeline.Job(stream, changes, files, reading, method, method_changes, processes=jobs))
-    with connect() as conn:
-        print_top_events(conn, stream, method)
+    job = pipeline.Job(
+        stream,
+        s.stream_changes(window, zone, history, keep, stopwords, focus, languages),
+        files,
+        s.read_options(columns, dates, input_zone, encoding, source),
+        method,
+        method_changes(
+            {
+                "terms": terms,
+                "level": level,
+                "speed": speed,
+                "model": model,
+                "voices": voices,
+                "prefer_language": prefer_language,
+            }
+        ),
+        processes=jobs,
+    )
+    pipeline.run(job)
+    with connect() as db:
+        print_top_events(db.choose(Filters(stream, method)))
 
 
 @app.command()
@@ -99,15 +115,12 @@ def detect(
     prefer_language: s.PreferLanguage = None,
 ) -> None:
     """Detect events in the windows that need it. A method that the stream used before is kept up too."""
-    from burstmap.api import pipeline
-    from burstmap.detection.detectors import MethodChanges
+    from burstmap.api.database import connect
 
-    job = pipeline.Job(
-        stream,
-        s.stream_changes(window, zone, history, keep, stopwords, focus, languages),
-        method=method,
-        method_changes=MethodChanges(terms, level, speed, model, voices, prefer_language),
-        keep_frozen=keep_frozen,
-        processes=jobs,
-    )
-    pipeline.run(job)
+    with connect() as db:
+        db.stream(stream).detect(
+            method, keep_frozen=keep_frozen, jobs=jobs,
+            window=window, timezone=zone, history=history, keep=keep, stopwords=stopwords, focus=focus,
+            languages=languages, terms=terms, level=level, speed=speed, model=model, voices=voices,
+            prefer_language=prefer_language,
+        )  # fmt: skip

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burstmap.database.spans import parse_length
 from burstmap.database.vocabulary import FILTERS, Level
 from burstmap.errors import BurstmapError
 
@@ -108,13 +107,6 @@ Model = Annotated[
 ]
 
 
-def _listed(values: Sequence[str] | None) -> list[str] | None:
-    """Repeated or comma-separated values as a sorted set. "none" empties a remembered list."""
-    if not values:
-        return None
-    return sorted({part.strip().lower() for value in values for part in value.split(",")} - {"", "none"})
-
-
 def stream_changes(
     window: str | None,
     zone: str | None,
@@ -124,22 +116,21 @@ def stream_changes(
     focus: Sequence[str] | None,
     languages: Sequence[str] | None = None,
 ) -> "Changes":
-    from burstmap.database.streams import Changes
+    from burstmap.api import settings
 
-    kept, countries, codes = _listed(keep), _listed(focus), _listed(languages)
-    if unknown := set(kept or ()) - {*FILTERS, "all"}:
-        raise BurstmapError(
-            f'There is no filter "{min(unknown)}". --keep takes {", ".join(FILTERS)}, all or none.'
+    return settings.stream_changes(
+        settings.Settings(
+            window=window, timezone=zone, history=history, keep=keep, stopwords=stopwords, focus=focus,
+            languages=languages,
         )
-    return Changes(
-        window_length=None if window is None else parse_length(window),
-        time_zone=zone,
-        history=history,
-        filters=None if kept is None else [name for name in FILTERS if not {name, "all"} & set(kept)],
-        stopwords=_listed(stopwords),
-        focus=None if countries is None else [code.upper() for code in countries],
-        languages=[] if codes and "all" in codes else codes,
-    )
+    )  # fmt: skip
+
+
+def mapped(columns: Sequence[str] | None) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in columns or ()]
+    if not all(field and column for field, _, column in pairs):
+        raise BurstmapError("--map takes FIELD=COLUMN, such as --map text=body.")
+    return {field: column for field, _, column in pairs}
 
 
 def read_options(
@@ -151,11 +142,8 @@ def read_options(
 ) -> "ReadOptions":
     from burstmap.ingest.readers import ReadOptions
 
-    pairs = [pair.partition("=") for pair in columns or ()]
-    if not all(field and column for field, _, column in pairs):
-        raise BurstmapError("--map takes FIELD=COLUMN, such as --map text=body.")
     return ReadOptions(
-        columns={field: column for field, _, column in pairs},
+        columns=mapped(columns),
         date_order=None if dates is None else dates.value,
         timezone=zone or "UTC",
         encoding=encoding,

@@ -31,9 +31,9 @@ def embedded_server() -> "Server":
     return Server(home_folder())
 
 
-def connect() -> Connection:
+def connect(url: str | None = None) -> Connection:
     """An autocommit connection in UTC. Whatever the database lacks is set up or upgraded first."""
-    url = database_url()
+    url = url or database_url()
     conn = open_session(url)
     if installed(conn) == shipped():
         return conn

@@ -1,28 +1,22 @@
 """Runs jobs on all cores, each process with a database connection of its own."""
 
 import gc
-import multiprocessing
-import os
-import signal
-import threading
+import pickle
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, as_completed, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from functools import cache
-from typing import Self, TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
+from queue import LifoQueue
+from typing import Any, Self, TypeVar
 
 from burstmap.database import machine
-from burstmap.database.connection import Connection, connect
-from burstmap.errors import BurstmapError
+from burstmap.database.connection import Connection
+from burstmap.database.crew_member import ALLOCATIONS_PER_COLLECTION, Member
+from burstmap.database.session import as_url
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_DEFAULT_PROCESSES = 8  # each holds the gazetteer and the models
 PROCESS_MB = 1500  # for a window of 250,000 posts, with its share of the server
-# Jobs make millions of tuples and hardly a cycle. Python's own threshold spends a tenth of a load on them.
-ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def default_size() -> int:
@@ -35,75 +29,55 @@ class Crew:
     def __init__(self, conn: Connection, size: int | None = None) -> None:
         self.conn = conn
         self.size = size or default_size()
-        self._pool: ProcessPoolExecutor | None = None
+        self._members: list[Member] = []
+        self._idle: LifoQueue[Member] = LifoQueue()
+        self._waiters = ThreadPoolExecutor(self.size)
 
     def __enter__(self) -> Self:
+        self._callers_threshold = gc.get_threshold()
         gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         return self
 
     def __exit__(self, *_: object) -> None:
+        gc.set_threshold(*self._callers_threshold)
         self.dismiss()
 
     def dismiss(self) -> None:
         """End the processes, and whatever jobs they still have. The next large job starts new ones."""
-        if self._pool:
-            # Whatever a process is doing is one transaction, so killing it loses nothing.
-            for process in list(self._pool._processes.values()):
-                process.kill()
-            self._pool.shutdown()
-            self._pool = None
+        # Whatever a process is doing is one transaction, so killing it loses nothing.
+        for member in self._members:
+            member.kill()
+        self._waiters.shutdown(cancel_futures=True)
+        for member in self._members:
+            member.close()
+        self._members, self._idle, self._waiters = [], LifoQueue(), ThreadPoolExecutor(self.size)
 
     def map(
         self, job: Callable[[Connection, Item], Result], items: Iterable[Item], *, large: bool
     ) -> Iterator[Result]:
         """The results in any order. Only a few items are held at a time."""
-        if self.size == 1 or not (large or self._pool):
+        if self.size == 1 or not (large or self._members):
             yield from (job(self.conn, item) for item in items)
             return
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _join_crew)
         running: set[Future[Result]] = set()
+        for item in items:
+            if len(self._members) <= min(len(running), self.size - 1):
+                self._hire()
+            running.add(self._waiters.submit(self._hand_over, pickle.dumps((job, item))))
+            if len(running) >= 2 * self.size:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        yield from (future.result() for future in as_completed(running))
+
+    def _hire(self) -> None:
+        info = self.conn.info
+        url = as_url(info.get_parameters() | ({"password": info.password} if info.password else {}))
+        self._members.append(Member(url))
+        self._idle.put(self._members[-1])
+
+    def _hand_over(self, order: bytes) -> Any:
+        member = self._idle.get()
         try:
-            for item in items:
-                with _deaf_to_interrupts():
-                    running.add(self._pool.submit(_run, job, item))
-                if len(running) >= 2 * self.size:
-                    done, running = wait(running, return_when=FIRST_COMPLETED)
-                    yield from (future.result() for future in done)
-            yield from (future.result() for future in as_completed(running))
-        except BrokenProcessPool:
-            raise BurstmapError(
-                "A worker process died, perhaps for lack of memory. Try again, or with fewer --jobs."
-            ) from None
-
-
-@contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """A process that starts here inherits this, or Ctrl-C during its imports would print a traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _join_crew() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-_own_connection = cache(connect)
-
-
-def _run(job: Callable[[Connection, Item], Result], item: Item) -> Result:
-    return job(_own_connection(), item)
+            return member.ask(order)
+        finally:
+            self._idle.put(member)

@@ -1,31 +1,45 @@
-"""Selected events as rows with the columns of the `events` view."""
+"""Selected events and stories, as rows with the columns of their views."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from burstmap.database.session import Connection
-from burstmap.outputs import listing, writers
+from burstmap.database.vocabulary import Method
+from burstmap.errors import BurstmapError
 from burstmap.outputs.results import Result, queried
-from burstmap.outputs.selection import SELECTED, Selection, why_empty
+from burstmap.outputs.selection import SELECTED, SELECTED_STORIES, Selection, why_empty
 from burstmap.progress import log
 
 
+class Query(NamedTuple):
+    text: str
+    selection: Selection
+    further_parameters: Mapping[str, Any] = {}
+
+    def parameters(self) -> dict[str, Any]:
+        return {**self.selection.parameters(), **self.further_parameters}
+
+
+def events(selection: Selection) -> Query:
+    return Query(f"SELECT * FROM {SELECTED} ORDER BY window_start, rank", selection)
+
+
+def stories(selection: Selection) -> Query:
+    if selection.method != Method.STORIES:
+        raise BurstmapError(
+            f"Method {selection.method} finds no stories. `burstmap events` lists its events."
+        )
+    return Query(f"SELECT * FROM {SELECTED_STORIES} ORDER BY first_seen, score DESC, synopsis", selection)
+
+
 @contextmanager
-def selected_events(conn: Connection, selection: Selection) -> Iterator[Result]:
-    """If there is none, the user is told why."""
-    query = f"SELECT * FROM {SELECTED} ORDER BY window_start, rank"
-    with queried(conn, query, selection.parameters()) as result:
+def streamed(conn: Connection, query: Query) -> Iterator[Result]:
+    """If there is no row, the user is told why."""
+    with queried(conn, query.text, query.parameters()) as result:
         rows = iter(result.rows)
         if not (first := list(islice(rows, 1))):
-            log.info(why_empty(conn, selection))
+            log.info(why_empty(conn, query.selection))
         yield replace(result, rows=chain(first, rows))
-
-
-def print_events(conn: Connection, selection: Selection, output_format: str) -> None:
-    if output_format == "table":
-        listing.print_table(conn, selection)
-    else:
-        with selected_events(conn, selection) as result:
-            writers.print_result(result, output_format)

@@ -1,18 +1,21 @@
 """Events as a file for other programs: GeoPackage, GeoJSON, JSON or CSV."""
 
+import re
 import shutil
 import struct
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
-from burstmap.files import replacing
-from burstmap.outputs import writers
-from burstmap.outputs.event_rows import selected_events
+from burstmap.files import beginning, protect, replacing
+from burstmap.outputs import event_rows, writers
+from burstmap.outputs.event_rows import streamed
 from burstmap.outputs.results import Column, Result, Row
 from burstmap.outputs.selection import Selection
 
@@ -26,6 +29,8 @@ def format_of(target: Path, asked: str | None) -> str:
     suffix = target.suffix.lower().removeprefix(".")
     if str(target) == "-":
         raise BurstmapError("export writes a file. To print, use `burstmap events --format`.")
+    if asked not in (None, *FORMATS):
+        raise BurstmapError(f"The format is one of {', '.join(FORMATS)}, not {asked!r}.")
     if asked == "gpkg" != suffix:
         raise BurstmapError(f"A GeoPackage's name must end in .gpkg: {target}")
     if not (asked or suffix in FORMATS):
@@ -33,7 +38,9 @@ def format_of(target: Path, asked: str | None) -> str:
     return asked or suffix
 
 
-def export(conn: Connection, selection: Selection, target: Path, file_format: str) -> int:
+def export(
+    conn: Connection, selection: Selection, target: Path, file_format: str, force: bool = False
+) -> int:
     """Write the file whole or not at all, and give the number of events in it."""
     written = 0
 
@@ -43,7 +50,9 @@ def export(conn: Connection, selection: Selection, target: Path, file_format: st
             written += 1
             yield row
 
-    with replacing(target) as draft, selected_events(conn, selection) as events:
+    with replacing(target) as draft, streamed(conn, event_rows.events(selection)) as events:
+        if not force:
+            protect(target, partial(_is_export, events, file_format))
         result = replace(events, rows=counted(events))
         if file_format == "gpkg":
             _keep_other_layers(target, draft)
@@ -56,12 +65,43 @@ def export(conn: Connection, selection: Selection, target: Path, file_format: st
     return written
 
 
+def _is_export(events: Result, file_format: str, path: Path) -> bool:
+    """Whether all that would be replaced is events, with no column that someone has added since."""
+    found = _layer_columns(path) if file_format == "gpkg" else _text_columns(beginning(path))
+    ours = {column.name for column in events.columns} | {"lon", "lat"}
+    return found is not None and (not found or {"event_id", "stream", "method"} <= found <= ours)
+
+
+def _layer_columns(path: Path) -> set[str] | None:
+    """Those of our layer, which may be absent. None if this is no GeoPackage."""
+    import sqlite3
+
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as package:
+            package.execute("SELECT count(*) FROM gpkg_contents")
+            columns = package.execute("SELECT name FROM pragma_table_info(?) WHERE NOT pk", [LAYER])
+            return {name for (name,) in columns}
+    except sqlite3.Error:
+        return None
+
+
+def _text_columns(text: str) -> set[str] | None:
+    """The CSV header, or the keys of the first object, if the text is laid out as the writers do it."""
+    first, _, rest = text.partition("\n")
+    if first in ("[", writers.GEOJSON_OPENING):
+        if rest.strip() in ("]", "]}"):
+            return set()
+        keys = re.findall(r'[{,]"(\w+)":', rest.partition("\n")[0])
+        return set(keys) - {"type", "geometry", "coordinates", "properties"} or None
+    return set(first.split(","))
+
+
 def _keep_other_layers(target: Path, draft: Path) -> None:
     """People keep their own layers and styles in a GeoPackage, so only ours is replaced."""
     log = Path(f"{target.resolve()}-wal")
     if log.exists() and log.stat().st_size:
         raise BurstmapError(f"Another program is editing {target}. Close it there, or choose another name.")
-    if target.is_file():
+    if target.is_file() and _layer_columns(target) is not None:
         shutil.copyfile(target, draft)
 
 
@@ -90,7 +130,7 @@ def _arrow_array(column: Column, values: list[Any]) -> Any:
     import pyarrow
 
     if column.is_point:
-        points = [struct.pack("<BIdd", 1, 1, *shape.geojson["coordinates"]) for shape in values]
+        points = [shape and struct.pack("<BIdd", 1, 1, *shape.geojson["coordinates"]) for shape in values]
         return pyarrow.array(points, pyarrow.binary())
     if column.type.startswith("timestamp"):
         instants = [value and datetime.fromisoformat(value).replace(tzinfo=UTC) for value in values]

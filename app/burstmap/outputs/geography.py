@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +36,14 @@ def point(conn: Connection, text: str) -> str | None:
     return scalar(conn, "SELECT ST_Point(%s, %s, 4326)", *numbers) if numbers else None
 
 
-def area(conn: Connection, text: str) -> str | None:
-    """The box "WEST,SOUTH,EAST,NORTH" or the polygons of a GeoJSON file, or None for any other text."""
+def area(conn: Connection, text: str | Mapping[str, Any]) -> str | None:
+    """The box "WEST,SOUTH,EAST,NORTH" or the polygons of GeoJSON or its file, or None for any other text."""
+    if not isinstance(text, str):
+        return _united(conn, "The area", lambda: text)
     if box := _coordinates(text, 4):
         if box[1] > box[3]:
             raise BurstmapError(f'"{text}" is not a box WEST,SOUTH,EAST,NORTH: its south is above its north.')
-        return str(scalar(conn, "SELECT box_between(%s, %s, %s, %s)", *box))
+        return str(scalar(conn, "SELECT burstmap.box_between(%s, %s, %s, %s)", *box))
     return _polygon_file(conn, Path(text).expanduser()) if _FILE_NAME.search(text) else None
 
 
@@ -59,25 +61,30 @@ def _polygon_file(conn: Connection, path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise BurstmapError(f"{path} is larger than {LARGEST_FILE // 2**20} MB. Simplify its polygons.")
-        document = json.loads(content)
-        # GeoJSON is in degrees now, but QGIS and ogr2ogr still write projected files, which say so.
-        crs = {"crs": document["crs"]} if "EPSG" in str(document.get("crs")) else {}
-        shapes = [json.dumps(polygon | crs) for polygon in _polygons(document)]
-        shape: str | None = scalar(conn, "SELECT united_polygons(%s)", shapes)
     except OSError as error:
         raise BurstmapError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > LARGEST_FILE:
+        raise BurstmapError(f"{path} is larger than {LARGEST_FILE // 2**20} MB. Simplify its polygons.")
+    return _united(conn, str(path), lambda: json.loads(content))
+
+
+def _united(conn: Connection, name: str, read: Callable[[], Mapping[str, Any]]) -> str:
+    try:
+        document = read()
+        # GeoJSON is in degrees now, but QGIS and ogr2ogr still write projected files, which say so.
+        crs = {"crs": document["crs"]} if "EPSG" in str(document.get("crs")) else {}
+        shapes = [json.dumps({**polygon, **crs}) for polygon in _polygons(document)]
+        shape: str | None = scalar(conn, "SELECT burstmap.united_polygons(%s)", shapes)
     except (ValueError, TypeError, AttributeError, RecursionError, psycopg.InternalError, psycopg.DataError):
-        raise BurstmapError(f"{path} is not valid GeoJSON.") from None
+        raise BurstmapError(f"{name} is not valid GeoJSON.") from None
     if shape is None:
-        raise BurstmapError(f"{path} holds no polygon.")
+        raise BurstmapError(f"{name} holds no polygon.")
     if not scalar(conn, "SELECT %s::geometry @ ST_MakeEnvelope(-360, -91, 360, 91, 4326)", shape):
-        raise BurstmapError(f"{path} is not in longitude and latitude. Save it in EPSG:4326.")
+        raise BurstmapError(f"{name} is not in longitude and latitude. Save it in EPSG:4326.")
     return shape
 
 
-def _polygons(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _polygons(node: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     if node.get("type") in ("Polygon", "MultiPolygon"):
         yield node
     for part in (*node.get("features", ()), *node.get("geometries", ()), node.get("geometry")):

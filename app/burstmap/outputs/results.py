@@ -20,6 +20,7 @@ from psycopg.types.string import TextLoader
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
+from burstmap.progress import log
 
 BATCH = 2_000
 
@@ -29,6 +30,22 @@ Cursor = psycopg.Cursor[Any]
 # Other types stay as PostgreSQL spells them, since Python's cannot hold a month or an infinite date.
 _NATIVE = {"bool", "int2", "int4", "int8", "float4", "float8", "numeric", "json", "jsonb"}
 _COPY = re.compile(r"\s*copy\b.*\b(to\s+stdout|from\s+stdin)\b", re.IGNORECASE | re.DOTALL)
+
+_SET_PATH = "SELECT set_config('search_path', %s, false)"
+# The user's schemas, and the names that public shares with burstmap.
+_SCHEMAS = """
+    SELECT
+        concat_ws(', ', CASE WHEN has_schema_privilege(public, 'USAGE') THEN 'public' ELSE 'pg_catalog' END, (
+            SELECT string_agg(extnamespace::regnamespace::text, ', ')
+            FROM pg_extension WHERE extname IN ('postgis', 'vector')
+        )),
+        ARRAY(
+            SELECT relname::text FROM pg_class WHERE relnamespace = 'burstmap'::regnamespace
+            INTERSECT SELECT relname::text FROM pg_class WHERE relnamespace = public
+        )
+    FROM to_regnamespace('public') AS public
+"""
+_TYPE_NAMES = "SELECT ARRAY(SELECT format_type(unnest(%s::oid[]), unnest(%s::integer[])))"
 
 
 class Column(NamedTuple):
@@ -73,23 +90,37 @@ class _InstantLoader(Loader):
 def queried(conn: Connection, query: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Result]:
     """Run any SQL. Of several statements, the last that gives rows is the result."""
     with ExitStack() as stack:
-        cursor = _declared(stack, conn, query, parameters) or _executed(conn, query, parameters)
-        if cursor.description is None:
-            yield Result([], [], cursor.statusmessage or "")
-        else:
-            columns = _columns(conn, cursor)
-            # An error in the query shows here, before a header has been printed.
-            yield Result(columns, _rows(conn, cursor, columns, cursor.fetchmany(BATCH)))
+        yield _result(conn, _declared(stack, conn, query, parameters) or _executed(conn, query, parameters))
 
 
 @contextmanager
 def queried_by_user(conn: Connection, query: str) -> Iterator[Result]:
-    """Run SQL in which `events` means burstmap.events."""
+    """Run SQL in which `events` means burstmap.events. Only a query prefers that to a table of the user's."""
     if _COPY.match(query):
         raise BurstmapError("COPY to or from the client needs psql. For CSV, give a SELECT and --format csv.")
-    conn.execute("SELECT set_config('search_path', analysts_search_path(), false)")
-    with queried(conn, query) as result:
-        yield result
+    [(rest, clashes)] = conn.execute(_SCHEMAS)
+    with ExitStack() as stack:
+        # What is created goes to the path's first schema, which must never be the one that readers see.
+        # PostgreSQL creates nothing in pg_catalog.
+        conn.execute(_SET_PATH, [f"pg_catalog, burstmap, {rest}" if clashes else f"{rest}, burstmap"])
+        cursor, meant = _declared(stack, conn, query, None), "burstmap"
+        if cursor is None:
+            conn.execute(_SET_PATH, [f"{rest}, burstmap"])
+            cursor, meant = _executed(conn, query, None), "public"
+        for name in clashes:
+            if re.search(rf"(?<![\w.]){re.escape(name)}\b", query, re.IGNORECASE):
+                log.info(
+                    f"Both public and burstmap have {name}. Without a schema, it is {meant}.{name} here."
+                )
+        yield _result(conn, cursor)
+
+
+def _result(conn: Connection, cursor: Cursor) -> Result:
+    if cursor.description is None:
+        return Result([], [], cursor.statusmessage or "")
+    columns = _columns(conn, cursor)
+    # An error in the query shows here, before a header has been printed.
+    return Result(columns, _rows(conn, cursor, columns, cursor.fetchmany(BATCH)))
 
 
 def _declared(stack: ExitStack, conn: Connection, query: str, parameters: Any) -> Cursor | None:
@@ -130,8 +161,8 @@ def _columns(conn: Connection, cursor: Cursor) -> list[Column]:
     assert result is not None
     modifiers = [result.fmod(position) for position in range(len(described))]
     oids = [column.type_code for column in described]
-    types = scalar(conn, "SELECT burstmap_data.type_names(%s::oid[], %s::integer[])", oids, modifiers)
-    return [Column(column.name, name) for column, name in zip(described, types, strict=True)]
+    types = scalar(conn, _TYPE_NAMES, oids, modifiers)
+    return [Column(c.name, name.rpartition(".")[2]) for c, name in zip(described, types, strict=True)]
 
 
 def _rows(conn: Connection, cursor: Cursor, columns: Sequence[Column], batch: list[Row]) -> Iterator[Row]:
@@ -143,7 +174,7 @@ def _rows(conn: Connection, cursor: Cursor, columns: Sequence[Column], batch: li
 
 def _converted(conn: Connection, column: Column, values: Sequence[Any]) -> Sequence[Any]:
     if column.is_spatial:
-        spelt = conn.execute("SELECT * FROM burstmap_data.spelt_shapes(%s::text[])", [list(values)])
+        spelt = conn.execute("SELECT * FROM burstmap.spelt_shapes(%s::text[])", [list(values)])
         return [Shape(orjson.loads(geojson), wkt) if wkt else None for geojson, wkt in spelt]
     if column.type.startswith("vector") and not column.type.endswith("[]"):
         return [value and orjson.loads(value) for value in values]

@@ -1,6 +1,7 @@
 """Which events a command is about: from filters as people type them to a call of burstmap.find_events."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Final
@@ -12,31 +13,21 @@ from burstmap.database.spans import parse_instant
 from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
 from burstmap.outputs import geography
+from burstmap.outputs.filters import Filters, known_types
 from burstmap.progress import log
 
 DEFAULT_KM = 50.0
 
-# The selected rows of burstmap.events, for a FROM clause. Its parameters are Selection.parameters().
-SELECTED: Final = """burstmap.find_events(
-    %(stream)s, %(method)s::text, %(since)s, %(until)s,
-    %(near)s::geometry, %(km)s, %(inside)s::geometry, %(place_id)s, %(top)s::integer
-)"""
+_FILTERS: Final = """
+    since => %(since)s, until => %(until)s, near => %(near)s::geometry, km => %(km)s,
+    inside => %(inside)s::geometry, place_id => %(place_id)s, top => %(top)s::integer,
+    types => %(types)s::text[], min_killed => %(min_killed)s::integer, min_voices => %(min_voices)s::integer
+"""
+# The selected rows of burstmap.events and .stories, for a FROM clause. They take Selection.parameters().
+SELECTED: Final = f"burstmap.find_events(%(stream)s, %(method)s::text, {_FILTERS})"
+SELECTED_STORIES: Final = f"burstmap.find_stories(%(stream)s, {_FILTERS})"
 
 _OFFSET = re.compile(r"[T ].*(Z|[+-][\d:]+)$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Filters:
-    """The options of `burstmap events`, as typed."""
-
-    stream: str = "default"
-    method: str = Method.STORIES
-    top: int | None = None
-    near: str | None = None
-    within: str | None = None
-    radius: str | None = None
-    since: str | None = None
-    until: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +44,9 @@ class Selection:
     km: float = DEFAULT_KM
     inside: str | None = None
     place_id: int | None = None
+    types: list[str] | None = None
+    min_killed: int | None = None
+    min_voices: int | None = None
 
     def parameters(self) -> dict[str, Any]:
         return vars(self) | {"method": str(self.method)}
@@ -60,7 +54,7 @@ class Selection:
 
 def select(conn: Connection, filters: Filters) -> Selection:
     """Check the filters. An unknown stream or place, a bad date or a bad file is an error."""
-    zone = scalar(conn, "SELECT time_zone FROM stream_named(%s)", filters.stream)
+    zone = scalar(conn, "SELECT burstmap.stream_zone(%s)", filters.stream)
     since = _instant(filters.since, zone)
     until = _instant(filters.until, zone, end_of_day=True)
     if since and until and since > until:
@@ -69,15 +63,16 @@ def select(conn: Connection, filters: Filters) -> Selection:
     within, km = _radius(filters)
     near = inside = place_id = None
     if filters.near is not None and not (near := geography.point(conn, filters.near)):
-        centre = scalar(conn, "SELECT known_place(%s)", filters.near)
-        near = scalar(conn, "SELECT coalesce(area, geom) FROM place WHERE place_id = %s", centre)
-        _announce(conn, filters.near, centre)
+        _, near = _place(conn, filters.near, to_look_in=False)
     if within is not None and not (inside := geography.area(conn, within)):
-        place_id = scalar(conn, "SELECT holding_place(%s)", within)
-        _announce(conn, within, place_id)
+        place_id, _ = _place(conn, str(within), to_look_in=True)
+    types = None if filters.types is None else known_types(filters.types)
+    if filters.method == Method.PAPER and (types or filters.min_killed or filters.min_voices):
+        raise BurstmapError("Events of method paper have no type, toll or voices to filter by.")
     return Selection(
-        filters.stream, filters.method, zone, filters.top, since, until, near, km, inside, place_id
-    )
+        filters.stream, filters.method, zone, filters.top, since, until, near, km, inside, place_id,
+        types, filters.min_killed, filters.min_voices,
+    )  # fmt: skip
 
 
 def why_empty(conn: Connection, selection: Selection) -> str:
@@ -104,12 +99,12 @@ def _instant(text: str | None, zone: str, end_of_day: bool = False) -> datetime 
     return instant if _OFFSET.search(text.strip()) else instant.replace(tzinfo=ZoneInfo(zone))
 
 
-def _radius(filters: Filters) -> tuple[str | None, float]:
+def _radius(filters: Filters) -> tuple[str | Mapping[str, Any] | None, float]:
     """What is left of --within, and the radius. Beside --near, `--within 50km` gives the radius."""
     within, radius = filters.within, filters.radius
     # On its own, a bare number is the id of a place.
-    is_id = within is not None and within.strip().isdecimal() and filters.near is None
-    if within is not None and not is_id and geography.kilometres(within) is not None:
+    is_id = isinstance(within, str) and within.strip().isdecimal() and filters.near is None
+    if isinstance(within, str) and not is_id and geography.kilometres(within) is not None:
         if radius is not None:
             raise BurstmapError("Give the distance once, with --within or with --radius.")
         within, radius = None, within
@@ -122,8 +117,10 @@ def _radius(filters: Filters) -> tuple[str | None, float]:
     return within, km
 
 
-def _announce(conn: Connection, name: str, place_id: int) -> None:
-    """Where several places bear a name, say which one it is taken for."""
-    query = "SELECT place_label(%s) FROM burstmap.search_places(%s) WHERE rank = 2"
-    if (label := scalar(conn, query, place_id, name)) and label.casefold() != name.strip().casefold():
+def _place(conn: Connection, name: str, to_look_in: bool) -> tuple[int, str]:
+    """Its id and shape. Where several places bear the name, the user is told which one it is taken for."""
+    query = "SELECT * FROM burstmap.resolve_place(%s, %s)"
+    [(place_id, label, shape, has_namesakes)] = conn.execute(query, (name, to_look_in))
+    if has_namesakes and label.casefold() != name.strip().casefold():
         log.info(f'Taking "{name}" as {label}.')
+    return place_id, shape

@@ -1,38 +1,23 @@
-"""A result as the text of a table, CSV, JSON or GeoJSON. Each gives its text in pieces, as rows arrive."""
+"""A result as the text of CSV, JSON or GeoJSON. Each gives its text in pieces, as rows arrive."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import chain, count, islice
+from itertools import chain, count
 from typing import Any
 
 import orjson
 
-from burstmap.outputs import terminal
 from burstmap.outputs.results import Column, Result, Row, Shape
-from burstmap.outputs.terminal import BOLD, DIM, one_line, padded, styled
-from burstmap.progress import log, printable
+from burstmap.progress import log
 
-_MEASURED_ROWS = 1_000
-_WIDEST_PADDING = 200  # one long text must not pad every other row
+GEOJSON_OPENING = '{"type":"FeatureCollection","features":['
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII)
 _ID = re.compile(r"[+\-@][\w.:/-]+")
 # Spreadsheets in many countries split at semicolons, which would start a cell in the middle of a text.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
-
-
-def print_result(result: Result, name: str) -> None:
-    """Write to standard output in the format of this name."""
-    width = terminal.width()
-    if not result.columns:
-        log.info(result.status or "Nothing to run.")
-    elif name == "table":
-        terminal.write_lines(as_table(result, width))
-    else:
-        pieces = WRITERS[name](result)
-        terminal.write(map(printable, pieces) if width else pieces)
 
 
 def as_csv(result: Result) -> Iterator[str]:
@@ -44,10 +29,14 @@ def as_csv(result: Result) -> Iterator[str]:
         yield (",".join(map(_csv_cell, row, are_ids)) or '""') + "\n"
 
 
-def as_json(result: Result) -> Iterator[str]:
+def as_objects(result: Result) -> Iterator[dict[str, Any]]:
     result = with_coordinates(result)
     names = _distinct(column.name for column in result.columns)
-    return _array("[", (dict(zip(names, map(_json_value, row), strict=True)) for row in result.rows), "]")
+    return (dict(zip(names, map(_json_value, row), strict=True)) for row in result.rows)
+
+
+def as_json(result: Result) -> Iterator[str]:
+    return _array("[", as_objects(result), "]")
 
 
 def as_geojson(result: Result) -> Iterator[str]:
@@ -61,35 +50,10 @@ def as_geojson(result: Result) -> Iterator[str]:
         properties = dict(zip(names, map(_json_value, row), strict=True))
         return {"type": "Feature", "geometry": spatial and properties.pop(spatial), "properties": properties}
 
-    return _array('{"type":"FeatureCollection","features":[', map(feature, result.rows), "]}")
+    return _array(GEOJSON_OPENING, map(feature, result.rows), "]}")
 
 
 WRITERS = {"csv": as_csv, "json": as_json, "geojson": as_geojson}
-
-
-def as_table(result: Result, width: int | None) -> Iterator[str]:
-    """Lines in columns, or in a block for each row if the terminal is too narrow. No text is cut."""
-    result = with_coordinates(result)
-    names = [one_line(column.name) for column in result.columns]
-    rows = iter(result.rows)
-    first = list(islice(rows, _MEASURED_ROWS))
-    figures = [any(_is_figure(row[i]) for row in first) for i in range(len(names))]
-    measured = [list(map(_table_cell, row, result.columns)) for row in first]
-    cells = chain(measured, (list(map(_table_cell, row, result.columns)) for row in rows))
-    sizes = [min(size, _WIDEST_PADDING) for size in terminal.column_widths([names, *measured])]
-
-    # A last column that runs over is still easy to read.
-    if width and measured and sum(sizes[:-1]) + 2 * len(sizes) + min(sizes[-1], 20) > width:
-        longest = max(map(len, names))
-        for number, row in enumerate(cells, 1):
-            yield styled(f"-- {number} --", DIM)
-            yield from (
-                f"{padded(name, longest)}  {cell}".rstrip() for name, cell in zip(names, row, strict=True)
-            )
-        return
-    yield styled("  ".join(map(padded, names, sizes, figures)).rstrip(), BOLD)
-    for row in cells:
-        yield "  ".join(map(padded, row, sizes, figures)).rstrip()
 
 
 def with_coordinates(result: Result) -> Result:
@@ -133,7 +97,7 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
-def _is_figure(value: Any) -> bool:
+def is_figure(value: Any) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
@@ -141,16 +105,10 @@ def _csv_cell(value: Any, is_id: bool) -> str:
     """An apostrophe keeps a spreadsheet from running a text as a formula."""
     text = as_text(value)
     if _FORMULA.match(text) and not (
-        _is_figure(value) or _NUMBER.fullmatch(text) or (is_id and _ID.fullmatch(text))
+        is_figure(value) or _NUMBER.fullmatch(text) or (is_id and _ID.fullmatch(text))
     ):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-def _table_cell(value: Any, column: Column) -> str:
-    if column.type.startswith("vector") and isinstance(value, list) and len(value) > 4:
-        return f"[{value[0]:.3f}, {value[1]:.3f}, {value[2]:.3f}, … {len(value)} values]"
-    return one_line(as_text(value))
 
 
 def _json_value(value: Any) -> Any:

@@ -7,14 +7,13 @@ from burstmap.api.demo import POSTS, STREAM
 from burstmap.database.connection import connect
 from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
-from burstmap.outputs.listing import print_top_events
+from burstmap.outputs.filters import Filters
 from burstmap.outputs.qgis.project import write_project
-from burstmap.outputs.selection import Filters
 from burstmap.outputs.webmap.page import write_map
 
 
 def run(folder: Path, method: Method) -> tuple[Path, Path]:
-    """Detect and print the events. Returns where the map and the project are."""
+    """Detect the events. Returns where the map and the project are."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -22,7 +21,6 @@ def run(folder: Path, method: Method) -> tuple[Path, Path]:
     web_map, project = folder.resolve() / "map.html", folder.resolve() / "burstmap.qgz"
     pipeline.run(pipeline.Job(STREAM, files=[POSTS], method=method))
     with connect() as conn:
-        print_top_events(conn, STREAM, method)
         write_map(conn, Filters(STREAM, method), web_map)
         write_project(conn, STREAM, method, project)
     return web_map, project

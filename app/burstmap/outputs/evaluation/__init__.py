@@ -1,4 +1,4 @@
 """Detected events against a user's own list of what happened, by the measures of Wei and Singh (section 5.4).
 
-`truth` reads the list, `measures` matches and counts, and `report` joins them to the database and prints.
+`truth` reads the list, `measures` matches and counts, and `report` joins them to the database.
 """

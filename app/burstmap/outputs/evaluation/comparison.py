@@ -19,8 +19,8 @@ from burstmap.progress import log, progress
 
 _EVENTS = f"""
     SELECT e.event_id, e.window_start, e.window_end, coalesce(e.synopsis, '') AS synopsis, e.place_name,
-        p.path AS place
-    FROM {SELECTED} AS e INNER JOIN burstmap.places AS p USING (place_id)
+        coalesce(p.path, '{{}}') AS place
+    FROM {SELECTED} AS e LEFT JOIN burstmap.places AS p USING (place_id)
     ORDER BY e.window_start, e.rank
 """
 _WINDOWS = """

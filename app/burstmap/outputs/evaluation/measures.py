@@ -29,8 +29,8 @@ class Detected:
     window_start: datetime
     window_end: datetime
     synopsis: str
-    place_name: str
-    place: Place
+    place_name: str | None
+    place: Place  # empty if it has none
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Measures:
 
 
 def nested(one: Place, other: Place) -> bool:
-    return one[-1] in other or other[-1] in one
+    return bool(one) and (one[-1] in other or other[-1] in one)
 
 
 def match(

@@ -1,4 +1,4 @@
-"""An evaluation from the file to the printed measures."""
+"""An evaluation from the file to the measures."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -7,58 +7,40 @@ from pathlib import Path
 
 from burstmap.database.session import Connection
 from burstmap.ingest.readers import ReadOptions
-from burstmap.outputs import terminal
 from burstmap.outputs.evaluation.comparison import Comparison, compare
 from burstmap.outputs.evaluation.measures import Measures, measure
 from burstmap.outputs.evaluation.truth import read_truth
-from burstmap.outputs.listing import window_labels
 from burstmap.outputs.results import Column, Result, Row
 from burstmap.outputs.selection import Selection
-from burstmap.outputs.writers import print_result
+from burstmap.outputs.window_labels import window_labels
 
 _DETAILS = "outcome window event_id line similarity place_type place_name synopsis description"
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    truth: Path
-    reading: ReadOptions
-    tolerance: timedelta
-    similarity: float
-    details: bool
-    output_format: str
+    measures: Measures
+    details: Result  # a row for each match, unlisted event and miss
+
+    def figures(self) -> Result:
+        figures = asdict(self.measures)
+        return Result([Column(name) for name in figures], [list(figures.values())])
 
 
-def print_evaluation(conn: Connection, selection: Selection, asked: Evaluation) -> None:
-    truth = read_truth(asked.truth, replace(asked.reading, timezone=selection.time_zone))
-    compared = compare(conn, selection, truth, asked.tolerance, asked.similarity)
-    measures = measure(compared.events, compared.items, compared.matches)
-    if asked.details:
-        columns = [Column(name) for name in _DETAILS.split()]
-        print_result(Result(columns, _details(compared, selection.time_zone)), asked.output_format)
-    elif asked.output_format == "table":
-        terminal.write_lines(_summary(measures))
-    else:
-        figures = asdict(measures)
-        print_result(
-            Result([Column(name) for name in figures], [list(figures.values())]), asked.output_format
-        )
-
-
-def _summary(m: Measures) -> Iterator[str]:
-    rows = [
-        ("Precision", m.precision, f"{m.confirmed:,} of {m.detected:,} detected events are on the list"),
-        ("Recall", m.recall, f"{m.found:,} of {m.listed:,} listed events were detected"),
-        (
-            "Type A",
-            m.type_a,
-            f"of {m.placed:,} matches with a listed place, the share placed where it happened",
-        ),
-        ("Type B", m.type_b, "the share placed somewhere that is only related to it"),
-    ]
-    return terminal.aligned(
-        [(name, "-" if share is None else f"{share:.3f}", why) for name, share, why in rows]
+def evaluate(
+    conn: Connection,
+    selection: Selection,
+    file: Path,
+    reading: ReadOptions,
+    tolerance: timedelta,
+    similarity: float,
+) -> Evaluation:
+    truth = read_truth(file, replace(reading, timezone=selection.time_zone))
+    compared = compare(conn, selection, truth, tolerance, similarity)
+    details = Result(
+        [Column(name) for name in _DETAILS.split()], list(_details(compared, selection.time_zone))
     )
+    return Evaluation(measure(compared.events, compared.items, compared.matches), details)
 
 
 def _details(compared: Comparison, zone: str) -> Iterator[Row]:

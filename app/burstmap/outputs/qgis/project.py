@@ -13,9 +13,10 @@ from burstmap.database.layer_styles import styles
 from burstmap.database.queries import records
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
-from burstmap.files import replacing
+from burstmap.files import protect, replacing
+from burstmap.outputs.filters import Filters
 from burstmap.outputs.qgis.layers import LAYERS, data_source
-from burstmap.outputs.selection import Filters, select, why_empty
+from burstmap.outputs.selection import select, why_empty
 
 _TEMPLATE = Path(__file__).parent / "templates/project.qgs"
 # All that the project is told of the connection. QGIS asks for a password, or finds it in ~/.pgpass.
@@ -51,9 +52,11 @@ class View(NamedTuple):
 WORLD = View(8857, -15_500_000, -7_200_000, 17_400_000, 8_600_000)  # Equal Earth, without Antarctica
 
 
-def write_project(conn: Connection, stream: str, method: str, target: Path) -> None:
+def write_project(conn: Connection, stream: str, method: str, target: Path, force: bool = False) -> None:
     if target.suffix.lower() != ".qgz":
         raise BurstmapError(f"QGIS knows a project by its ending, so the name must end in .qgz: {target}")
+    if not force:
+        protect(target, _is_as_written)
     selection = select(conn, Filters(stream, method))
     [row] = records(conn, "SELECT * FROM project_outline(%s, %s)", stream, str(method))
     if row["since"] is None:
@@ -71,6 +74,15 @@ def write_project(conn: Connection, stream: str, method: str, target: Path) -> N
     with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("burstmap.qgs", document)
     styles.install(conn)
+
+
+def _is_as_written(project: Path) -> bool:
+    """When QGIS saves a project, it adds a database of styles to the archive."""
+    try:
+        with zipfile.ZipFile(project) as archive:
+            return archive.namelist() == ["burstmap.qgs"]
+    except zipfile.BadZipFile:
+        return False
 
 
 def _address(conn: Connection) -> dict[str, str]:

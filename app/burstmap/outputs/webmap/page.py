@@ -9,8 +9,9 @@ import jinja2
 
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
-from burstmap.files import replacing
-from burstmap.outputs.selection import SELECTED, Filters, Selection, select, why_empty
+from burstmap.files import beginning, protect, replacing
+from burstmap.outputs.filters import Filters
+from burstmap.outputs.selection import SELECTED, Selection, select, why_empty
 
 MOST_EVENTS = 100_000
 _POSTS_IN_ALL = 60_000  # some 12 MB
@@ -29,9 +30,11 @@ _DATA = """
 """
 
 
-def write_map(conn: Connection, filters: Filters, target: Path) -> None:
-    if target.suffix.lower() not in (".html", ".htm"):  # also keeps a file of posts from being overwritten
+def write_map(conn: Connection, filters: Filters, target: Path, force: bool = False) -> None:
+    if target.suffix.lower() not in (".html", ".htm"):
         raise BurstmapError(f"The map is a web page, so its name must end in .html: {target}")
+    if not force:
+        protect(target, lambda page: " · Burstmap</title>" in beginning(page))
     selection = select(conn, filters)
     # One snapshot, so that a detection meanwhile cannot part the events from their windows.
     with replacing(target) as draft, conn.transaction():

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +13,10 @@ from rich.cells import cell_len, set_cell_size
 from burstmap.progress import printable
 
 BOLD, DIM, CYAN = "1", "2", "36"
+
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 
 
 def width() -> int | None:
@@ -46,13 +51,18 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else " ".join(printable(text).split())
 
 
+def isolated(text: str) -> str:
+    """Right-to-left text would take the figures and cells beside it along, and show them in reverse."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
 def column_widths(rows: Iterable[Sequence[str]]) -> list[int]:
     return [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
 
 def padded(text: str, size: int, right: bool = False) -> str:
     gap = " " * (size - cell_len(text))
-    return gap + text if right else text + gap
+    return gap + isolated(text) if right else isolated(text) + gap
 
 
 def shortened(text: str, size: int) -> str:
@@ -66,9 +76,9 @@ def wrapped(text: str, size: int, most_lines: int) -> Iterator[str]:
             break
         fits = set_cell_size(text, size + 1)
         line = fits.rpartition(" ")[0].rstrip() or set_cell_size(text, size).rstrip()
-        yield line
+        yield isolated(line)
         text = text[len(line) :].lstrip()
-    yield shortened(text, size)
+    yield isolated(shortened(text, size))
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:

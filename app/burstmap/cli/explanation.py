@@ -7,11 +7,9 @@ from zoneinfo import ZoneInfo
 
 import orjson
 
-from burstmap.database.queries import scalar
-from burstmap.database.session import Connection
-from burstmap.outputs import terminal
-from burstmap.outputs.listing import window_labels
-from burstmap.outputs.terminal import BOLD, DIM, aligned, one_line, styled
+from burstmap.cli import terminal
+from burstmap.cli.terminal import BOLD, DIM, aligned, isolated, one_line, styled
+from burstmap.outputs.window_labels import window_labels
 from burstmap.progress import printable
 
 Explanation = dict[str, Any]  # as explain_event in db/73_explaining.sql builds it
@@ -21,8 +19,7 @@ _DRAWN_WINDOWS = 30
 _STORY_CONTEXT = 5  # events on either side of this one
 
 
-def print_explanation(conn: Connection, event_id: int, most_posts: int, as_json: bool) -> None:
-    event: Explanation = scalar(conn, "SELECT explain_event(%s::integer, %s::integer)", event_id, most_posts)
+def print_explanation(event: Explanation, as_json: bool) -> None:
     if as_json:
         text = orjson.dumps(event, option=orjson.OPT_INDENT_2).decode()
         terminal.write_lines([printable(text) if terminal.width() else text])
@@ -32,7 +29,9 @@ def print_explanation(conn: Connection, event_id: int, most_posts: int, as_json:
 
 def lines(event: Explanation) -> Iterator[str]:
     [window] = window_labels([datetime.fromisoformat(event["window_start"])], event["time_zone"])
-    yield styled(f"Event {event['event_id']}: {one_line(event['place'])}, {window}", BOLD)
+    yield styled(
+        f"Event {event['event_id']}: {isolated(one_line(event['place'] or 'no place'))}, {window}", BOLD
+    )
     yield from _paragraph(event["synopsis"] or "", 0)
     yield from (styled(line, DIM) for line in _paragraph(_standing(event), 0))
     yield from _section("Terms", _terms(event["terms"]))
@@ -55,7 +54,7 @@ def _section(title: str, body: Iterator[str]) -> Iterator[str]:
 
 def _paragraph(text: str, indent: int) -> Iterator[str]:
     text, width = one_line(text), terminal.width()
-    broken = terminal.wrapped(text, max(width - indent - 2, 20), len(text)) if width else [text]
+    broken = terminal.wrapped(text, max(width - indent - 2, 20), len(text)) if width else [isolated(text)]
     return (" " * indent + line for line in broken)
 
 
@@ -94,7 +93,7 @@ def _posts(event: Explanation) -> Iterator[str]:
     for post in event["posts"]:
         mark = "(synopsis)" if post["is_synopsis"] else None
         about = [_time(post["created_at"], event), post["author"], post["url"] or post["post_id"], mark]
-        yield styled(one_line("  ".join(filter(None, about))), DIM)
+        yield styled("  ".join(isolated(one_line(part)) for part in about if part), DIM)
         yield from _paragraph(post["text"], 2)
 
 
@@ -110,7 +109,7 @@ def _story(event: Explanation) -> Iterator[str]:
             ">" if part["event_id"] == event["event_id"] else "",
             label,
             str(part["event_id"]),
-            one_line(part["place_name"]),
+            one_line(part["place_name"] or "-"),
             one_line(part["synopsis"] or ""),
         )
         for part, label in zip(shown, labels, strict=True)

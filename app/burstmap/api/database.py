@@ -1,0 +1,100 @@
+"""The way in from Python: a database, its streams, and what concerns single events and stories."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from burstmap.api.arguments import whole
+from burstmap.api.choice import Choice
+from burstmap.api.failures import explained
+from burstmap.database import connection
+from burstmap.database.connection import Connection
+from burstmap.database.queries import records, scalar
+from burstmap.errors import BurstmapError
+from burstmap.outputs.filters import Filters
+from burstmap.outputs.results import Result, queried_by_user
+from burstmap.outputs.selection import select
+
+if TYPE_CHECKING:
+    from burstmap.api.settings import Settings
+    from burstmap.api.stream import Stream
+
+
+def connect(url: str | None = None) -> "Database":
+    """The database at `url`, or else at BURSTMAP_DATABASE_URL, or else the embedded one. It is set up if new."""
+    return Database(url)
+
+
+class Database:
+    """One connection, for one thread at a time."""
+
+    @explained()
+    def __init__(self, url: str | None = None) -> None:
+        if url is not None and not (isinstance(url, str) and url.strip()):
+            raise BurstmapError("The URL is a text such as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
+        self._url = url.strip() if url else connection.own_server_url()
+        self._conn: Connection | None = connection.connect(self._url)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. The embedded server goes on running."""
+        if self._conn:
+            self._conn.close()
+        self._conn = None
+
+    @property
+    def conn(self) -> Connection:
+        """The psycopg connection. A notebook may outlive its server, so one that was lost is made again."""
+        if self._conn is None:
+            raise BurstmapError("This database is closed. Call burstmap.connect() again.")
+        if self._conn.closed:
+            with explained():
+                self._conn = connection.connect(self._url)
+        return self._conn
+
+    @property
+    def url(self) -> str:
+        """For other clients, such as SQLAlchemy. It holds the password, if one was given."""
+        with explained():
+            return self._url or connection.database_url()
+
+    def stream(self, name: str = "default", **settings: Unpack["Settings"]) -> "Stream":
+        """A collection of posts. The first load makes it, and settings take effect as it loads or detects."""
+        from burstmap.api.stream import Stream
+
+        return Stream(self, name, settings)
+
+    @explained()
+    def streams(self) -> list[dict[str, Any]]:
+        """The rows of burstmap.streams."""
+        return records(self.conn, "SELECT * FROM burstmap.streams ORDER BY stream")
+
+    @explained()
+    def choose(self, filters: Filters) -> Choice:
+        """Look the filters up. An unknown stream, place or type, a bad date or a bad file is an error."""
+        return Choice(self.conn, select(self.conn, filters))
+
+    @explained()
+    def explain(self, event_id: int, posts: int = 10) -> dict[str, Any]:
+        """What `burstmap show --format json` prints."""
+        query = "SELECT burstmap.explain_event(%s::integer, %s::integer)"
+        event: dict[str, Any] = scalar(self.conn, query, event_id, whole("posts", posts, least=0))
+        return event
+
+    def sql(self, query: str) -> list[dict[str, Any]]:
+        """Run any SQL. The rows are as `burstmap sql --format json` gives them."""
+        from burstmap.outputs.writers import as_objects
+
+        with self.sql_rows(query) as result:
+            return list(as_objects(result))
+
+    @contextmanager
+    def sql_rows(self, query: str) -> Iterator[Result]:
+        """Like `sql`, a batch at a time. It has a session of its own, so that what it sets does not linger."""
+        with explained(), connection.connect(self._url) as conn, queried_by_user(conn, query) as result:
+            yield result

@@ -1,0 +1,90 @@
+"""A stream's settings under the names of the options, and the changes that they stand for."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from os import PathLike
+from typing import TypedDict
+
+from burstmap.api.arguments import one_of, only, share, texts, whole
+from burstmap.database.spans import parse_length
+from burstmap.database.streams import Changes
+from burstmap.database.vocabulary import FILTERS, Level
+from burstmap.detection.detectors import MethodChanges
+from burstmap.errors import BurstmapError
+
+Words = str | Iterable[str]
+
+
+class Settings(TypedDict, total=False):
+    """A setting that is None, or not given, stays as the stream remembers it."""
+
+    window: str | timedelta | None
+    timezone: str | None
+    history: int | None
+    keep: Words | None
+    stopwords: Words | None
+    focus: Words | None
+    languages: Words | None
+    terms: int | None
+    level: str | None
+    speed: float | None
+    model: str | PathLike[str] | None
+    voices: int | None
+    prefer_language: str | None
+
+
+def listed(values: Words | None) -> list[str] | None:
+    """Repeated or comma-separated values as a sorted set. "none" empties a remembered list."""
+    if values is None:
+        return None
+    return sorted(
+        {part.strip().lower() for value in texts(values) for part in value.split(",")} - {"", "none"}
+    )
+
+
+def stream_changes(settings: Settings) -> Changes:
+    only(settings, Settings.__annotations__, "setting")
+    kept, countries = listed(settings.get("keep")), listed(settings.get("focus"))
+    if unknown := set(kept or ()) - {*FILTERS, "all"}:
+        raise BurstmapError(
+            f'There is no filter "{min(unknown)}". --keep takes {", ".join(FILTERS)}, all or none.'
+        )
+    window, zone, languages = (
+        settings.get("window"),
+        settings.get("timezone"),
+        listed(settings.get("languages")),
+    )
+    if isinstance(window, timedelta):
+        window = f"{window.total_seconds():.0f}s"
+    if languages is not None:
+        languages = [] if "all" in languages else sorted(set(map(_language, languages)))
+    return Changes(
+        window_length=None if window is None else parse_length(str(window)),
+        time_zone=None if zone is None else str(zone),
+        history=whole("history", settings.get("history"), most=1000),
+        filters=None if kept is None else [name for name in FILTERS if not {name, "all"} & set(kept)],
+        stopwords=listed(settings.get("stopwords")),
+        focus=None if countries is None else [code.upper() for code in countries],
+        languages=languages,
+    )
+
+
+def method_changes(settings: Settings) -> MethodChanges:
+    level, model, language = settings.get("level"), settings.get("model"), settings.get("prefer_language")
+    return MethodChanges(
+        terms=whole("terms", settings.get("terms"), most=100),
+        level=None if level is None else one_of("level", level, Level),
+        speed=share("speed", settings.get("speed")),
+        model=None if model is None else str(model),
+        voices=whole("voices", settings.get("voices"), most=1_000_000),
+        prefer_language=None if language is None else _language(language),
+    )
+
+
+def _language(tag: str) -> str:
+    """The language of a tag such as "fr" or "pt-BR"."""
+    code = re.split("[-_]", str(tag).strip().lower())[0]
+    if not re.fullmatch("[a-z]{2}", code):
+        raise BurstmapError(f'"{tag}" is not the code of a language, such as en or fr.')
+    return code

@@ -1,0 +1,134 @@
+"""One collection of posts: load, detect, ask."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from burstmap.api import frames, pipeline
+from burstmap.api.arguments import one_of, whole
+from burstmap.api.choice import Choice, Where, filters_of
+from burstmap.api.failures import explained
+from burstmap.api.records import Event, Match, Records, Story
+from burstmap.api.settings import Settings, method_changes, stream_changes
+from burstmap.database.streams import Changes
+from burstmap.database.vocabulary import Method
+from burstmap.detection.detectors import MethodChanges
+from burstmap.errors import BurstmapError
+from burstmap.ingest.loading.summary import Summary
+from burstmap.ingest.readers import ReadOptions
+from burstmap.progress import OnProgress, reporting_to
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from burstmap.api.database import Database
+
+MOST_JOBS = 256
+
+File = str | PathLike[str]
+
+
+class Stream:
+    def __init__(self, db: "Database", name: str, settings: Settings) -> None:
+        self.name, self._db = str(name), db
+        self._changes, self._method_changes = stream_changes(settings), method_changes(settings)
+
+    def __repr__(self) -> str:
+        return f"Stream({self.name!r})"
+
+    @explained()
+    def load(
+        self,
+        posts: "File | Iterable[File] | Iterable[Mapping[str, Any]] | DataFrame",
+        *,
+        columns: Mapping[str, str] | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+        input_timezone: str | None = None,
+        encoding: str | None = None,
+        source: str | None = None,
+        jobs: int | None = None,
+        progress: OnProgress | None = None,
+    ) -> Summary:
+        """Load files, folders, dicts or a frame's rows, and count them. Loading them again changes nothing."""
+        reading = ReadOptions(dict(columns or {}), date_order, input_timezone or "UTC", encoding, source)
+        files, records = _files_or_records(posts)
+        job = pipeline.Job(self.name, self._changes, files, reading, processes=_jobs(jobs), records=records)
+        with reporting_to(progress):
+            summary = pipeline.run(job, self._db.conn).summary
+        self._changes = Changes()
+        return summary
+
+    @explained()
+    def detect(
+        self,
+        method: str = Method.STORIES,
+        *,
+        keep_frozen: bool = False,
+        jobs: int | None = None,
+        progress: OnProgress | None = None,
+        **settings: Unpack[Settings],
+    ) -> int:
+        """Detect events in the windows that need it, and give the number of those windows."""
+        job = pipeline.Job(
+            self.name,
+            _updated(self._changes, stream_changes(settings)),
+            method=one_of("method", method, Method),
+            method_changes=_updated(self._method_changes, method_changes(settings)),
+            keep_frozen=keep_frozen,
+            processes=_jobs(jobs),
+        )
+        with reporting_to(progress):
+            windows = pipeline.run(job, self._db.conn).windows
+        self._changes, self._method_changes = Changes(), MethodChanges()
+        return windows
+
+    def events(self, **where: Unpack[Where]) -> Records[Event]:
+        """The events that pass the filters, by window and rank. `top` keeps each window's best."""
+        return self._choose(where).events()
+
+    def stories(self, **where: Unpack[Where]) -> Records[Story]:
+        """The stories that pass the filters, by the time of their first report. `top` keeps the strongest."""
+        return self._choose(where).stories()
+
+    def search(self, text: str, **where: Unpack[Where]) -> Records[Match]:
+        """The `top` events, by default ten, that are closest in meaning to a text in any language."""
+        limit = whole("top", where.pop("top", None)) or 10
+        return self._choose(where).search(str(text), limit)
+
+    def export(
+        self, file: File, *, format: str | None = None, force: bool = False, **where: Unpack[Where]
+    ) -> int:
+        """Write events to a GeoPackage, GeoJSON, JSON or CSV file, and give their number."""
+        return self._choose(where).export(Path(file).expanduser(), format, force)
+
+    def _choose(self, where: Where) -> Choice:
+        return self._db.choose(filters_of(self.name, where))
+
+
+def _jobs(jobs: int | None) -> int | None:
+    return whole("jobs", jobs, most=MOST_JOBS)
+
+
+def _updated(earlier: Any, later: Any) -> Any:
+    given = {name: value for name, value in vars(later).items() if value is not None}
+    return type(earlier)(**vars(earlier) | given)
+
+
+def _files_or_records(posts: Any) -> tuple[list[Path], Iterable[Mapping[str, Any]] | None]:
+    if frames.is_frame(posts):
+        posts = frames.rows_of(posts)
+    elif isinstance(posts, str | PathLike | Mapping):
+        posts = [posts]
+    if not isinstance(posts, Iterable) or hasattr(posts, "read"):
+        raise BurstmapError(f"load takes paths, dicts or a DataFrame, and got {type(posts).__name__}.")
+    rest = iter(posts)
+    for first in rest:
+        if not isinstance(first, str | PathLike):
+            return [], chain([first], rest)
+        paths = [first, *rest]
+        if not all(isinstance(path, str | PathLike) and str(path) for path in paths):
+            raise BurstmapError("load takes either paths or dicts, and no path may be empty.")
+        return [Path(path).expanduser() for path in paths], None
+    return [], ()
