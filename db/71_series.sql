@@ -95,11 +95,11 @@ CREATE FUNCTION burstmap.story_timeline(id integer) RETURNS SETOF burstmap.event
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT * FROM burstmap.events AS e
-    WHERE e.story_id = coalesce((SELECT own.story_id FROM burstmap.events AS own WHERE own.event_id = id), id)
+    WHERE e.story_id = (SELECT burstmap.find_story(id))
     ORDER BY e.window_start, e.rank;
 END;
 COMMENT ON FUNCTION burstmap.story_timeline IS
-'A story''s events in order of time. It takes the id of the story, or of any event in it.';
+'A story''s events in order of time. It takes what find_story takes.';
 
 CREATE VIEW burstmap.set_aside_shares AS
 SELECT

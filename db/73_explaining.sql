@@ -44,30 +44,64 @@ BEGIN
 END
 $$;
 
+-- Each change in the toll of an event's story, with the post that made it, unless that was pruned.
+CREATE FUNCTION explain_toll(e event) RETURNS SETOF json
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    step burstmap.toll_history;
+    cited record;
+BEGIN
+    FOR step IN
+        SELECT * FROM burstmap.toll_history WHERE story_id = e.story_id ORDER BY reported_at, post_id, source
+    LOOP
+        -- One by one, since a cluster keeps the posts elsewhere.
+        SELECT author, url, text INTO cited FROM post
+        WHERE stream_id = e.stream_id AND post_id = step.post_id AND source = step.source;
+        RETURN NEXT to_jsonb(step) - 'story_id' || to_jsonb(cited);
+    END LOOP;
+END
+$$;
+
 CREATE FUNCTION burstmap.explain_event(id integer, most_posts integer DEFAULT 10) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
 DECLARE
     e event;
     s stream;
 BEGIN
-    SELECT * INTO e FROM event WHERE event_id = id AND (rank IS NOT NULL OR reviewed_at IS NOT NULL);
+    -- A story's id that is no event's, or no longer one, leads to the story's strongest event.
+    SELECT * INTO e FROM event
+    WHERE event_id = coalesce(
+        (SELECT event_id FROM burstmap.events WHERE event_id = id),
+        (SELECT event_id FROM burstmap.reviews WHERE event_id = id AND reviewed_at IS NOT NULL),
+        (SELECT lead_event_id FROM burstmap.stories WHERE story_id = (SELECT burstmap.find_story(id)))
+    );
     IF NOT FOUND THEN
         RAISE EXCEPTION 'There is no event %. `burstmap events` lists the ids.', id;
     END IF;
     SELECT * INTO s FROM stream WHERE stream_id = e.stream_id;
     RETURN json_build_object(
-        'event_id', id, 'stream', s.name, 'time_zone', s.time_zone, 'method', e.method,
+        'event_id', e.event_id, 'stream', s.name, 'time_zone', s.time_zone, 'method', e.method,
         'window_start', e.window_start, 'window_end', e.window_end, 'first_reported_at', e.first_reported_at,
         'rank', e.rank, 'score', e.score, 'synopsis', e.synopsis,
         'place_id', e.place_id, 'place', place_label(e.place_id),
-        'place_confidence', (SELECT place_confidence FROM burstmap.events WHERE event_id = id),
+        'place_confidence', (SELECT place_confidence FROM burstmap.events WHERE event_id = e.event_id),
         'post_count', e.post_count, 'voice_count', e.voice_count, 'story_id', e.story_id,
+        'type', coalesce(e.corrected_type, e.detected_type),
+        'killed', e.killed, 'injured', e.injured, 'toll_post_id', e.toll_post_id,
+        'story_toll', (
+            SELECT json_build_object('killed', killed, 'injured', injured, 'toll_post_id', toll_post_id)
+            FROM burstmap.stories WHERE story_id = e.story_id
+        ),
+        'toll_history', ARRAY(SELECT explain_toll(e)),
+        'merged_from', ARRAY(
+            SELECT former_story_id FROM burstmap.merged_stories WHERE story_id = e.story_id ORDER BY 1
+        ),
         'terms', explain_terms(e),
         'places', ARRAY(
             SELECT json_build_object(
                 'place_id', place_id, 'name', place_label(place_id), 'role', role, 'support', support
             )
-            FROM burstmap.event_places WHERE event_id = id
+            FROM burstmap.event_places WHERE event_id = e.event_id
             ORDER BY role, support DESC, place_id
         ),
         'posts', explain_posts(e, most_posts),
@@ -76,10 +110,12 @@ BEGIN
                 'event_id', event_id, 'window_start', window_start,
                 'place_name', place_name, 'synopsis', synopsis
             )
-            FROM burstmap.story_timeline(e.story_id)
+            FROM burstmap.events WHERE story_id = e.story_id
+            ORDER BY window_start, rank
         ),
         'review', CASE WHEN e.reviewed_at IS NOT NULL THEN json_build_object(
             'dismissed', e.dismissed, 'note', e.note, 'detected', e.detected_rank IS NOT NULL,
+            'confirmed', e.confirmed, 'type', e.corrected_type, 'killed', e.corrected_killed,
             'moved_from', place_label(nullif(e.detected_place_id, e.place_id)),
             'reviewed_by', e.reviewed_by, 'reviewed_at', e.reviewed_at
         ) END

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from burstmap.api import reviewing
 from burstmap.api.arguments import whole
 from burstmap.api.choice import Choice
 from burstmap.api.failures import explained
+from burstmap.api.records import Records
 from burstmap.database import connection
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records, scalar
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def connect(url: str | None = None) -> "Database":
-    """The database at `url`, or else at BURSTMAP_DATABASE_URL, or else the embedded one. It is set up if new."""
+    """The database at `url`, or else at BURSTMAP_DATABASE_URL, or else the embedded one."""
     return Database(url)
 
 
@@ -83,8 +86,44 @@ class Database:
     def explain(self, event_id: int, posts: int = 10) -> dict[str, Any]:
         """What `burstmap show --format json` prints."""
         query = "SELECT burstmap.explain_event(%s::integer, %s::integer)"
-        event: dict[str, Any] = scalar(self.conn, query, event_id, whole("posts", posts, least=0))
+        event: dict[str, Any] = scalar(self.conn, query, _id(event_id), whole("posts", posts, least=0))
         return event
+
+    @explained()
+    def review(
+        self,
+        event_id: int,
+        *,
+        dismiss: bool | None = None,
+        confirm: bool | None = None,
+        place: str | int | None = None,
+        type: str | None = None,
+        killed: int | None = None,
+        note: str | None = None,
+    ) -> None:
+        """Correct an event. What is None stays as it is."""
+        reviewing.review(self.conn, _id(event_id), dismiss, confirm, place, type, killed, note)
+
+    @explained()
+    def undo_review(self, event_id: int) -> None:
+        """Take back the event's last review, merge or split."""
+        self.conn.execute("SELECT burstmap.undo_review(%s::integer)", [_id(event_id)])
+
+    @explained()
+    def review_log(self, event_id: int) -> Records[reviewing.Change]:
+        """Every change to an event, the earliest first."""
+        return reviewing.history(self.conn, _id(event_id))
+
+    @explained()
+    def merge_stories(self, story_id: int, other_story_id: int) -> int:
+        """Make two stories one, and give its id. The other id goes on leading to it."""
+        query = "SELECT burstmap.merge_stories(%s::integer, %s::integer)"
+        return int(scalar(self.conn, query, _id(story_id), _id(other_story_id)))
+
+    @explained()
+    def split_story(self, event_id: int) -> int:
+        """Take an event out of its story into one of its own, and give that story's id."""
+        return int(scalar(self.conn, "SELECT burstmap.split_story(%s::integer)", _id(event_id)))
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """Run any SQL. The rows are as `burstmap sql --format json` gives them."""
@@ -95,6 +134,12 @@ class Database:
 
     @contextmanager
     def sql_rows(self, query: str) -> Iterator[Result]:
-        """Like `sql`, a batch at a time. It has a session of its own, so that what it sets does not linger."""
+        """Like `sql`, a batch at a time. It has a session of its own, so what it sets does not linger."""
         with explained(), connection.connect(self._url) as conn, queried_by_user(conn, query) as result:
             yield result
+
+
+def _id(given: int) -> int:
+    if not isinstance(given, Integral):
+        raise BurstmapError(f"An id is a whole number, not {given!r}.")
+    return int(given)

@@ -48,7 +48,7 @@ def is_frame(value: object) -> bool:
 
 
 def rows_of(frame: Any) -> Iterator[dict[str, Any]]:
-    """A frame's rows, with None for what is missing. A named index is a column, and points are lon and lat."""
+    """A named index is a column, points are lon and lat, and what is missing is None."""
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
     if not frame.columns.is_unique:

@@ -22,18 +22,15 @@ class Point(NamedTuple):
 
 
 class _Located:
-    __slots__ = ()
+    geom: Point | None
 
     @property
     def lon(self) -> float | None:
-        return self._point()[0]
+        return self.geom.lon if self.geom else None
 
     @property
     def lat(self) -> float | None:
-        return self._point()[1]
-
-    def _point(self) -> Sequence[float | None]:
-        return getattr(self, "geom", None) or (None, None)
+        return self.geom.lat if self.geom else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +66,10 @@ class Event(_Located):
     type: str | None
     killed: int | None
     injured: int | None
+    toll_source: str | None
     toll_post_id: str | None
+    last_reported_at: datetime
+    confirmed: bool
     geom: Point | None
 
 
@@ -101,7 +101,14 @@ class Story(_Located):
     type: str | None
     killed: int | None
     injured: int | None
+    toll_source: str | None
     toll_post_id: str | None
+    last_reported_at: datetime
+    confirmed: bool
+    first_event_id: int
+    lead_event_id: int
+    synopsis_source: str | None
+    synopsis_post_id: str | None
     place_level: str | None
     region_code: str | None
     voice_count: int | None
@@ -150,6 +157,6 @@ def records_of(kind: Any, rows: Iterable[Mapping[str, Any]]) -> Records[Any]:
     def value(row: Mapping[str, Any], name: str) -> Any:
         if name == "geom":
             return None if row["lon"] is None else Point(row["lon"], row["lat"])
-        return row.get(name)
+        return row[name]
 
     return Records(kind, (kind(*(value(row, name) for name in names)) for row in rows))

@@ -1,6 +1,5 @@
 """A stream's settings under the names of the options, and the changes that they stand for."""
 
-import re
 from collections.abc import Iterable
 from datetime import timedelta
 from os import PathLike
@@ -12,6 +11,7 @@ from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import FILTERS, Level
 from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
+from burstmap.ingest.text.supported import language_code, language_codes
 
 Words = str | Iterable[str]
 
@@ -57,8 +57,6 @@ def stream_changes(settings: Settings) -> Changes:
     )
     if isinstance(window, timedelta):
         window = f"{window.total_seconds():.0f}s"
-    if languages is not None:
-        languages = [] if "all" in languages else sorted(set(map(_language, languages)))
     return Changes(
         window_length=None if window is None else parse_length(str(window)),
         time_zone=None if zone is None else str(zone),
@@ -66,7 +64,7 @@ def stream_changes(settings: Settings) -> Changes:
         filters=None if kept is None else [name for name in FILTERS if not {name, "all"} & set(kept)],
         stopwords=listed(settings.get("stopwords")),
         focus=None if countries is None else [code.upper() for code in countries],
-        languages=languages,
+        languages=None if languages is None else language_codes(languages),
     )
 
 
@@ -78,13 +76,5 @@ def method_changes(settings: Settings) -> MethodChanges:
         speed=share("speed", settings.get("speed")),
         model=None if model is None else str(model),
         voices=whole("voices", settings.get("voices"), most=1_000_000),
-        prefer_language=None if language is None else _language(language),
+        prefer_language=None if language is None else language_code(str(language)),
     )
-
-
-def _language(tag: str) -> str:
-    """The language of a tag such as "fr" or "pt-BR"."""
-    code = re.split("[-_]", str(tag).strip().lower())[0]
-    if not re.fullmatch("[a-z]{2}", code):
-        raise BurstmapError(f'"{tag}" is not the code of a language, such as en or fr.')
-    return code

@@ -37,6 +37,7 @@ def lines(event: Explanation) -> Iterator[str]:
     yield from _section("Terms", _terms(event["terms"]))
     yield from _section("Places", _places(event["places"]))
     yield from _section(f"Posts ({len(event['posts']):,} of {event['post_count']:,})", _posts(event))
+    yield from _section("Toll of the story, as its posts report it", _toll(event))
     yield from _section(f"Story {event['story_id']}", _story(event))
     yield from _section("Review", _review(event))
 
@@ -65,6 +66,8 @@ def _time(instant: str, event: Explanation) -> str:
 def _standing(event: Explanation) -> str:
     parts = [
         f"Rank {event['rank']}" if event["rank"] else "Not listed",
+        f"type {event['type']}" if event["type"] else "",
+        _figures(event),
         f"score {round(event['score'], 2):g}",
         f"{event['voice_count']:,} independent voices" if event["voice_count"] else "",
         f"place confidence {event['place_confidence']:.2f}" if event["place_confidence"] is not None else "",
@@ -97,8 +100,27 @@ def _posts(event: Explanation) -> Iterator[str]:
         yield from _paragraph(post["text"], 2)
 
 
+def _figures(toll: dict[str, Any]) -> str:
+    return ", ".join(f"{toll[name]:,} {name}" for name in ("killed", "injured") if toll[name] is not None)
+
+
+def _toll(event: Explanation) -> Iterator[str]:
+    rows = [
+        (_time(step["reported_at"], event), _figures(step), one_line(step["text"] or step["post_id"]))
+        for step in event["toll_history"]
+    ]
+    if (settled := event["story_toll"]) and _figures(settled) and not settled["toll_post_id"]:
+        rows.append(("By review", _figures(settled), ""))
+    return _fitted(aligned(rows))
+
+
+def _fitted(rows: Iterator[str]) -> Iterator[str]:
+    width = terminal.width()
+    return (terminal.shortened(line, max(width - 2, 20)) if width else line for line in rows)
+
+
 def _story(event: Explanation) -> Iterator[str]:
-    story, width = event["story"], terminal.width()
+    story = event["story"]
     here = next((i for i, part in enumerate(story) if part["event_id"] == event["event_id"]), 0)
     shown = story[max(here - _STORY_CONTEXT, 0) : here + _STORY_CONTEXT + 1]
     labels = window_labels(
@@ -114,8 +136,9 @@ def _story(event: Explanation) -> Iterator[str]:
         )
         for part, label in zip(shown, labels, strict=True)
     ]
-    for line in aligned(rows, right=(2,)):
-        yield terminal.shortened(line, max(width - 2, 20)) if width else line
+    yield from _fitted(aligned(rows, right=(2,)))
+    if event["merged_from"]:
+        yield f"Merged into it: {', '.join(f'story {former}' for former in event['merged_from'])}."
     if len(shown) < len(story):
         yield f"It has {len(story):,} events: SELECT * FROM burstmap.story_timeline({event['story_id']})"
 
@@ -126,8 +149,14 @@ def _review(event: Explanation) -> Iterator[str]:
     yield one_line(f"By {review['reviewed_by']}, {_time(review['reviewed_at'], event)}")
     if review["dismissed"]:
         yield "Dismissed."
+    if review["confirmed"]:
+        yield "Confirmed."
     if review["moved_from"]:
         yield one_line(f"Moved here from {review['moved_from']}.")
+    if review["type"]:
+        yield f"Type set to {review['type']}."
+    if review["killed"] is not None:
+        yield f"Killed set to {review['killed']:,}."
     if not review["detected"]:
         yield "Detection no longer finds this event."
     if review["note"]:

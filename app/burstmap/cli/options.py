@@ -26,6 +26,7 @@ Jobs = Annotated[
         min=1, max=256, metavar="N", help="Processes to use. Default: one a core, up to 8, as memory allows."
     ),
 ]
+EventId = Annotated[int, typer.Argument(metavar="EVENT_ID", help="As `events` lists it.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before destroying anything.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace the file even if this command did not write it.")

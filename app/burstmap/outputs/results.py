@@ -110,7 +110,7 @@ def queried_by_user(conn: Connection, query: str) -> Iterator[Result]:
         for name in clashes:
             if re.search(rf"(?<![\w.]){re.escape(name)}\b", query, re.IGNORECASE):
                 log.info(
-                    f"Both public and burstmap have {name}. Without a schema, it is {meant}.{name} here."
+                    f"Both public and burstmap have {name}. On its own, it means {meant}.{name}."
                 )
         yield _result(conn, cursor)
 

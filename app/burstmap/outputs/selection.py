@@ -63,9 +63,9 @@ def select(conn: Connection, filters: Filters) -> Selection:
     within, km = _radius(filters)
     near = inside = place_id = None
     if filters.near is not None and not (near := geography.point(conn, filters.near)):
-        _, near = _place(conn, filters.near, to_look_in=False)
+        _, near = named_place(conn, filters.near, to_look_in=False)
     if within is not None and not (inside := geography.area(conn, within)):
-        place_id, _ = _place(conn, str(within), to_look_in=True)
+        place_id, _ = named_place(conn, str(within), to_look_in=True)
     types = None if filters.types is None else known_types(filters.types)
     if filters.method == Method.PAPER and (types or filters.min_killed or filters.min_voices):
         raise BurstmapError("Events of method paper have no type, toll or voices to filter by.")
@@ -117,7 +117,7 @@ def _radius(filters: Filters) -> tuple[str | Mapping[str, Any] | None, float]:
     return within, km
 
 
-def _place(conn: Connection, name: str, to_look_in: bool) -> tuple[int, str]:
+def named_place(conn: Connection, name: str, to_look_in: bool) -> tuple[int, str]:
     """Its id and shape. Where several places bear the name, the user is told which one it is taken for."""
     query = "SELECT * FROM burstmap.resolve_place(%s, %s)"
     [(place_id, label, shape, has_namesakes)] = conn.execute(query, (name, to_look_in))
