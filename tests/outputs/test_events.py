@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from rich.cells import cell_len
 
-from burstmap.outputs import listing, terminal
+import burstmap
+from burstmap.cli import listing, terminal
+from burstmap.outputs.filters import Filters
 from tests import invented
 from tests.planted import EVENTS, HOSTILE, planted, refusal
 
@@ -118,6 +121,9 @@ def test_a_bad_file_is_refused(world, cli, tmp_path, content, cause):
         (["--near", "33.66,-95.55"], "longitude first"),
         (["--since", "13/45/2023"], "not a date"),
         (["--since", "2023-05-03", "--until", "2023-05-01"], "later than"),
+        (["--type", "fire,meteor"], 'no type "meteor". The types are attack,'),
+        (["--type", ""], 'no type ""'),
+        (["--type", "fire", "--method", "paper"], "paper have no type"),
         (["--stream", "nothing"], 'no stream "nothing"'),
     ],
 )
@@ -134,8 +140,8 @@ def test_the_user_learns_which_namesake_was_taken_and_why_nothing_is_listed(worl
 def test_csv_has_the_views_columns_in_utc(world, cli, monkeypatch):
     monkeypatch.setenv("PGTZ", "Asia/Tokyo")
     rows = list(csv.DictReader(io.StringIO(cli("events", "--format", "CSV").stdout, newline="")))
-    *view, geom = (c.name for c in world.conn.execute("SELECT * FROM burstmap.events").description)
-    assert (list(rows[0]), geom) == ([*view, "lon", "lat"], "geom")
+    view = " ".join(c.name for c in world.conn.execute("SELECT * FROM burstmap.events").description)
+    assert list(rows[0]) == view.replace("geom", "lon lat").split()
     fire = dict(zip(EVENTS, rows, strict=True))["fire"]
     assert fire["window_start"] == "2023-05-03T00:00:00Z"
     assert fire["synopsis"] == "'" + HOSTILE
@@ -169,11 +175,26 @@ def test_a_piped_table_has_five_whole_lines_a_window(world, cli):
     assert len(cli("events", "--top", 7).stdout.splitlines()) == 1 + len(EVENTS)
 
 
+def test_the_table_says_when_it_leaves_events_out(world, cli):
+    assert "more events than these 5: 1. --top N" in cli("events").stderr
+    assert cli("events", "--since", "2023-05-03").stderr == cli("events", "--top", 2).stderr == ""
+
+
+@pytest.mark.parametrize("width", [None, 40, 100])
+def test_right_to_left_text_cannot_reorder_the_columns(width):
+    cells = {"ID": "7", "Place": "بيروت", "Posts": "12"}
+    entry = listing.Entry("2020-08-04", cells, "\u202e\u2069انفجار في المرفأ\u2067 2020")
+    printed = "\n".join(listing.lines("Window", [entry], width))
+    assert re.findall("\u2068(.*?)\u2069", printed) == ["بيروت", "انفجار في المرفأ 2020"]
+    assert not set(printed) & set("\u202e\u2067")
+
+
 @pytest.mark.parametrize("width", [45, 70, 120])
 def test_run_fits_the_latest_windows_into_a_terminal(world, capsys, monkeypatch, width):
     monkeypatch.setattr(terminal, "width", lambda: width)
     monkeypatch.setattr(listing, "LATEST_WINDOWS", 2)
-    listing.print_top_events(world.conn, "default", "stories")
+    with burstmap.connect() as db:
+        listing.print_top_events(db.choose(Filters()))
     printed, said = capsys.readouterr()
     assert max(map(cell_len, printed.splitlines())) <= width
     assert [line for line in printed.splitlines() if line.startswith("2023")] == [

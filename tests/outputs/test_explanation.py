@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from burstmap.outputs.explanation import sparkline
+from burstmap.cli.explanation import sparkline
 from tests import invented
 from tests.planted import EVENTS, planted, refusal
 

@@ -3,6 +3,7 @@
 import struct
 from datetime import UTC, datetime
 
+import pyarrow
 import pyogrio
 import pytest
 
@@ -77,5 +78,38 @@ def test_a_failure_halfway_leaves_the_old_file(world, cli, tmp_path, monkeypatch
 
     (path := tmp_path / "e.csv").write_text("old")
     monkeypatch.setitem(writers.WRITERS, "csv", disk_fills)
-    assert "No space left" in refusal(cli("export", path))
+    assert "No space left" in refusal(cli("export", path, "--force"))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["e.csv", "e.json", "e.geojson", "e.gpkg"])
+def test_an_earlier_export_is_replaced_without_a_question(world, cli, tmp_path, name):
+    for place in ("Peru", "Chad", "Fiji"):
+        assert cli("export", tmp_path / name, "--within", place).exit_code == 0
+    assert b"Cyclone batters" in (tmp_path / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content"),
+    [
+        ("export", "posts.csv", "id,created_at,text\n1,2024-01-01,Flood\n"),
+        ("export", "annotated.csv", "event_id,stream,method,my_verdict\n1,default,stories,true\n"),
+        ("export", "posts.json", '[\n{"id":1,"text":"Flood"}\n]\n'),
+        ("export", "pretty.json", '[\n  {\n    "id": 1\n  }\n]\n'),
+        ("export", "zone.geojson", '{"type":"Polygon","coordinates":[]}'),
+        ("export", "notes.gpkg", "not a GeoPackage"),
+        ("map", "index.html", "<title>My site</title>"),
+        ("qgis", "mine.qgz", "my project"),
+    ],
+)
+def test_any_other_file_takes_force(world, cli, tmp_path, command, name, content):
+    (path := tmp_path / name).write_text(content)
+    assert "add --force" in refusal(cli(command, path))
+    assert path.read_text() == content
+    assert cli(command, path, "--force").exit_code == cli(command, path).exit_code == 0
+    assert path.read_bytes() != content.encode()
+
+
+def test_a_users_own_layer_of_events_is_kept(world, cli, tmp_path):
+    pyogrio.write_arrow(pyarrow.table({"festival": ["Carnival"]}), path := tmp_path / "e.gpkg", layer="events")
+    assert "add --force" in refusal(cli("export", path))

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from burstmap.cli import tables
 from burstmap.outputs import writers
 from burstmap.outputs.results import BATCH, Column, Result
 from tests.planted import refusal
@@ -82,7 +83,7 @@ def test_the_table_lines_up_and_disarms_escapes(cli):
 
 def test_a_narrow_terminal_gets_a_block_for_each_row():
     result = Result([Column("first"), Column("b")], [("x" * 30, 1)])
-    assert list(writers.as_table(result, 20)) == ["-- 1 --", "first  " + "x" * 30, "b      1"]
+    assert list(tables.as_table(result, 20)) == ["-- 1 --", "first  " + "x" * 30, "b      1"]
 
 
 def test_statements_of_any_kind_run_once(cli, conn):
@@ -100,6 +101,17 @@ def test_plain_names_are_the_public_views(cli, conn):
     conn.execute("CREATE TABLE public.events AS SELECT 1")
     assert rows(cli, "SELECT count(synopsis) FROM events") == [{"count": 0}]
     conn.execute("DROP TABLE public.events")
+
+
+def test_new_tables_stay_private_when_a_name_clashes(cli, conn):
+    assert cli("sql", "CREATE TABLE places AS SELECT 1 AS n").exit_code == 0
+    for statement in ("CREATE TABLE informants (name text)", "SELECT 1 INTO tips", "CREATE VIEW leads AS TABLE tips"):
+        assert cli("sql", statement).exit_code == 0
+    query = "SELECT relnamespace::regnamespace::text FROM pg_class WHERE relname IN ('informants', 'tips', 'leads')"
+    assert column(conn, query) == ["public"] * 3
+    assert "it means public.places" in cli("sql", "DELETE FROM places").stderr
+    assert "it means burstmap.places" in cli("sql", "SELECT count(*) FROM places").stderr
+    conn.execute("DROP TABLE public.places")
 
 
 @pytest.mark.parametrize(
