@@ -80,7 +80,14 @@ def test_without_pandas_the_error_names_the_extra(api, monkeypatch):
 
 def test_paths_dicts_and_frames_give_the_same_posts(world, api, tmp_path):
     posts = [
-        {"id": n, "created_at": f"2024-01-0{n}T10:00:00Z", "text": f"Storm {n}", "author": author, "lon": n, "lat": 5}
+        {
+            "id": n,
+            "created_at": f"2024-01-0{n}T10:00:00Z",
+            "text": f"Storm {n}",
+            "author": author,
+            "lon": n,
+            "lat": 5,
+        }
         for n, author in [(1, "ann"), (2, None), (3, "bob")]
     ]
     frame = pandas.DataFrame(posts).astype({"created_at": "datetime64[ns, UTC]"})
@@ -153,7 +160,7 @@ from burstmap.ingest.loading import file_load
 
 def state():
     return (
-        gc.get_threshold(), signal.getsignal(signal.SIGINT), multiprocessing.get_start_method(allow_none=True),
+        gc.get_threshold(), signal.getsignal(signal.SIGINT), multiprocessing.get_start_method(True),
         list(logging.root.handlers), logging.getLogger("burstmap").level, dict(os.environ),
     )
 
@@ -167,7 +174,12 @@ with burstmap.connect(sys.argv[1]) as db:
 def test_a_script_without_a_guard_loads_through_workers_at_its_url(world, tmp_path):
     (script := tmp_path / "script.py").write_text(SCRIPT)
     posts = invented.posts()[:50]
-    command = [sys.executable, script, os.environ["BURSTMAP_DATABASE_URL"], invented.write(tmp_path / "p.jsonl", posts)]
+    command = [
+        sys.executable,
+        script,
+        os.environ["BURSTMAP_DATABASE_URL"],
+        invented.write(tmp_path / "p.jsonl", posts),
+    ]
     elsewhere = os.environ | {"BURSTMAP_DATABASE_URL": f"postgresql:///x?host={tmp_path}"}
     done = subprocess.run(command, env=elsewhere, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (f"{len(posts)} True\n", "")
@@ -191,6 +203,10 @@ finally:
 def test_the_version_and_completion(cli, monkeypatch):
     assert cli("--version") == (0, f"burstmap {burstmap.__version__}\n", "")
     assert re.fullmatch(r"\d+\.\d+\.\d+", burstmap.__version__)
-    for name, value in {"_BURSTMAP_COMPLETE": "complete_bash", "COMP_WORDS": "burstmap stories --min-k", "COMP_CWORD": "2"}.items():
+    for name, value in {
+        "_BURSTMAP_COMPLETE": "complete_bash",
+        "COMP_WORDS": "burstmap stories --min-k",
+        "COMP_CWORD": "2",
+    }.items():
         monkeypatch.setenv(name, value)
     assert cli().stdout.split() == ["--min-killed"]

@@ -111,5 +111,7 @@ def test_any_other_file_takes_force(world, cli, tmp_path, command, name, content
 
 
 def test_a_users_own_layer_of_events_is_kept(world, cli, tmp_path):
-    pyogrio.write_arrow(pyarrow.table({"festival": ["Carnival"]}), path := tmp_path / "e.gpkg", layer="events")
+    pyogrio.write_arrow(
+        pyarrow.table({"festival": ["Carnival"]}), path := tmp_path / "e.gpkg", layer="events"
+    )
     assert "add --force" in refusal(cli("export", path))

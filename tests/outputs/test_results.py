@@ -105,9 +105,13 @@ def test_plain_names_are_the_public_views(cli, conn):
 
 def test_new_tables_stay_private_when_a_name_clashes(cli, conn):
     assert cli("sql", "CREATE TABLE places AS SELECT 1 AS n").exit_code == 0
-    for statement in ("CREATE TABLE informants (name text)", "SELECT 1 INTO tips", "CREATE VIEW leads AS TABLE tips"):
+    for statement in (
+        "CREATE TABLE informants (name text)",
+        "SELECT 1 INTO tips",
+        "CREATE VIEW leads AS TABLE tips",
+    ):
         assert cli("sql", statement).exit_code == 0
-    query = "SELECT relnamespace::regnamespace::text FROM pg_class WHERE relname IN ('informants', 'tips', 'leads')"
+    query = "SELECT relnamespace::regnamespace::text FROM pg_class WHERE relname ~ '^(informant|tip|lead)s$'"
     assert column(conn, query) == ["public"] * 3
     assert "it means public.places" in cli("sql", "DELETE FROM places").stderr
     assert "it means burstmap.places" in cli("sql", "SELECT count(*) FROM places").stderr

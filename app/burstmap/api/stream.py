@@ -52,7 +52,7 @@ class Stream:
         progress: OnProgress | None = None,
     ) -> Summary:
         """Load files, folders, dicts or a frame's rows, and count them. A second load changes nothing."""
-        reading = ReadOptions(dict(columns or {}), date_order, input_timezone or "UTC", encoding, source)
+        reading = ReadOptions(dict(columns or {}), date_order, input_timezone, encoding, source)
         files, records = _files_or_records(posts)
         job = pipeline.Job(self.name, self._changes, files, reading, processes=_jobs(jobs), records=records)
         with reporting_to(progress):

@@ -41,7 +41,7 @@ def print_events(choice: Choice) -> None:
     _print_events(choice, events)
     if fuller:
         say(
-            f"\nWindows with more events than these {TOP}: {fuller:,}. --top N lists more, and --format csv all."
+            f"\nWindows with more events than these {TOP}: {fuller:,}. --top N lists more, and CSV all."
         )
 
 

@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-
 @app.command()
 def review(
     event_id: EventId,
-    dismiss: Annotated[bool, typer.Option("--dismiss", help="Take it out of all lists, maps and alerts.")] = False,
+    dismiss: Annotated[
+        bool, typer.Option("--dismiss", help="Take it out of all lists, maps and alerts.")
+    ] = False,
     confirm: Annotated[bool, typer.Option("--confirm", help="Mark it as checked and true.")] = False,
     place: Annotated[
         str | None, typer.Option("--place", metavar="PLACE", help='Where it was, such as "Paris, Texas".')
@@ -64,7 +65,9 @@ def review(
 def _rows(history: Sequence["Change"]) -> Iterator[tuple[str, ...]]:
     for change in history:
         regrouped = change.former_story_id is not None
-        result = f"from story {change.former_story_id} to {change.story_id}" if regrouped else _standing(change)
+        result = (
+            f"from story {change.former_story_id} to {change.story_id}" if regrouped else _standing(change)
+        )
         action = change.action + " (undone)" * change.undone
         cells = f"{change.reviewed_at:%Y-%m-%d %H:%M} UTC", change.reviewed_by, action, result
         yield tuple(map(terminal.one_line, cells))

@@ -40,7 +40,11 @@ Dates = Annotated[
 ]
 InputZone = Annotated[
     str | None,
-    _reading("--input-timezone", metavar="ZONE", help="Zone of times without an offset. Default: UTC."),
+    _reading(
+        "--input-timezone",
+        metavar="ZONE",
+        help="Zone of times without an offset. Default: UTC, or for bare dates the stream's.",
+    ),
 ]
 Encoding = Annotated[str | None, _reading(metavar="NAME", help="Text encoding, such as cp1252.")]
 Source = Annotated[str | None, _reading(metavar="NAME", help="Keeps these files' ids apart from others'.")]
@@ -145,7 +149,13 @@ def read_options(
     return ReadOptions(
         columns=mapped(columns),
         date_order=None if dates is None else dates.value,
-        timezone=zone or "UTC",
+        timezone=zone,
         encoding=encoding,
         source=source,
     )
+
+
+def _listed(values: Sequence[str] | None) -> list[str] | None:
+    from burstmap.api.settings import listed
+
+    return listed(values)

@@ -29,9 +29,7 @@ def events(selection: Selection) -> Query:
 
 def stories(selection: Selection) -> Query:
     if selection.method != Method.STORIES:
-        raise BurstmapError(
-            f"Method {selection.method} has no stories. `burstmap events` lists its events."
-        )
+        raise BurstmapError(f"Method {selection.method} has no stories. `burstmap events` lists its events.")
     return Query(f"SELECT * FROM {SELECTED_STORIES} ORDER BY first_seen, score DESC, synopsis", selection)
 
 

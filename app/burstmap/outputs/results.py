@@ -109,9 +109,7 @@ def queried_by_user(conn: Connection, query: str) -> Iterator[Result]:
             cursor, meant = _executed(conn, query, None), "public"
         for name in clashes:
             if re.search(rf"(?<![\w.]){re.escape(name)}\b", query, re.IGNORECASE):
-                log.info(
-                    f"Both public and burstmap have {name}. On its own, it means {meant}.{name}."
-                )
+                log.info(f"Both public and burstmap have {name}. On its own, it means {meant}.{name}.")
         yield _result(conn, cursor)
 
 
