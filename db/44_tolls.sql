@@ -24,70 +24,67 @@ COMMENT ON COLUMN burstmap.event_types.type IS 'Its name.';
 COMMENT ON COLUMN burstmap.event_types.has_toll IS 'Whether the dead and the injured are read from its posts.';
 COMMENT ON COLUMN burstmap.event_types.covers IS 'What belongs to it.';
 
--- Follows a series of claims, and gives the figure that stands after each. NULL claims nothing. In a
--- `trusted` stream, one with --voices 1, a single report carries more weight.
-CREATE FUNCTION standing_figures(figures integer[], voices bigint[], corrects boolean[], trusted boolean)
-RETURNS integer[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+-- Follows a series of claims, and gives the figure that stands after each. NULL claims nothing. One voice
+-- alone weighs most in a `trusted` stream, one with --voices 1, and least in a crowd.
+CREATE FUNCTION standing_figures(
+    figures integer[], voices bigint[], corrects boolean[], trusted boolean, crowd boolean
+) RETURNS integer[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
     standing integer[] := '{}';
     figure bigint;
-    claimed bigint;
-    backers integer;  -- the claims of the standing figure
-    near integer;  -- the claims of about its size
+    backers integer;  -- how many claimed the standing figure
+    near integer := 0;  -- how many claimed a half to twice as much
     passed bigint[] := '{}';  -- figures that stood before, which stale posts go on repeating
-    rivals bigint[] := '{}';  -- the last few other claims, one for each voice
+    rivals bigint[] := '{}';  -- what the last eight voices claimed instead
     rival_voices bigint[] := '{}';
-    run integer;
+    claimed bigint;
+    agreed integer;
     seconded boolean;
-    at integer;
+    slot integer;
 BEGIN
     FOR i IN 1 .. coalesce(cardinality(figures), 0) LOOP
         claimed := figures[i];
-        IF figure IS NULL AND claimed IS NOT NULL THEN
-            figure := claimed;
-            backers := 1;
-            near := 1;
-        ELSIF claimed = figure THEN
-            backers := backers + 1;
-            near := near + 1;
-            -- Whoever would lower it must begin again, and the oldest rival is forgotten.
-            FOR r IN 1 .. cardinality(rivals) LOOP
-                rivals[r] := CASE WHEN rivals[r] > figure THEN rivals[r] END;
-            END LOOP;
-            rivals := (rivals || NULL::bigint)[greatest(1, cardinality(rivals) - 6):];
-            rival_voices := (rival_voices || NULL::bigint)[greatest(1, cardinality(rival_voices) - 6):];
-        ELSIF claimed IS NOT NULL THEN
-            at := array_position(rival_voices, voices[i]);
-            IF at IS NOT NULL THEN
-                rivals[at] := NULL;
-                rival_voices[at] := NULL;
-            END IF;
-            run := 1 + cardinality(array_positions(rivals, claimed));
-            seconded := (2 * claimed + 2) / 3 <= ANY(rivals) AND figure < ANY(rivals);
-            IF (CASE
-                WHEN claimed > figure THEN
-                    seconded
-                    OR trusted AND (near < 3 OR claimed <= 10 * figure + 10)
-                    OR backers = 1 AND claimed <= CASE near WHEN 1 THEN 3 * figure + 10 ELSE 1.5 * figure END
-                WHEN corrects[i] THEN trusted OR run > 1 OR backers = 1
-                -- Far lower is more often a detail of the aftermath than a correction.
-                WHEN 2 * claimed < figure THEN run >= greatest(2, CASE WHEN trusted THEN 3 * near ELSE near END)
-                WHEN claimed = ANY(passed) THEN run > least(backers, 5)
-                ELSE run > 1
-            END) THEN
-                near := run + CASE WHEN claimed BETWEEN figure / 2 AND 2 * figure THEN near ELSE 0 END;
-                passed := array_remove(passed, figure) || figure;
-                figure := claimed;
-                backers := run;
-                rivals := '{}';
-                rival_voices := '{}';
-            ELSE
-                near := near + (claimed BETWEEN figure / 2 AND 2 * figure)::integer;
-                rivals := (rivals || claimed)[greatest(1, cardinality(rivals) - 6):];
-                rival_voices := (rival_voices || voices[i])[greatest(1, cardinality(rival_voices) - 6):];
-            END IF;
-        END IF;
         standing[i] := figure;
+        CONTINUE WHEN claimed IS NULL;
+        -- A voice does not second itself, and a repeated figure sets back those who would lower it.
+        seconded := false;
+        FOR r IN 1 .. cardinality(rivals) LOOP
+            IF rival_voices[r] = voices[i] OR claimed = figure AND rivals[r] < figure THEN
+                rivals[r] := NULL;
+            ELSIF rivals[r] > coalesce(figure, -1) AND 1.5 * rivals[r] >= claimed THEN
+                seconded := true;
+            END IF;
+        END LOOP;
+        agreed := 1 + cardinality(array_positions(rivals, claimed));
+
+        IF (CASE
+            WHEN figure IS NULL THEN trusted OR NOT crowd OR seconded
+            WHEN claimed = figure THEN false
+            WHEN claimed > figure THEN
+                seconded
+                OR trusted AND (near < 3 OR claimed <= 10 * figure + 10)
+                OR backers = 1 AND claimed <= CASE WHEN near = 1 THEN 3 * figure + 10 ELSE 1.5 * figure END
+            WHEN corrects[i] THEN trusted OR agreed > 1 OR backers = 1
+            -- Far lower is more often a detail of the aftermath than a correction.
+            WHEN 2 * claimed < figure THEN agreed >= greatest(2, least(near, 8) * (1 + 2 * trusted::integer))
+            WHEN claimed = ANY(passed) THEN agreed > least(backers, 5)
+            ELSE agreed > 1
+        END) THEN
+            near := greatest(agreed, 1 + seconded::integer)
+                + CASE WHEN claimed BETWEEN figure / 2.0 AND 2 * figure THEN near ELSE 0 END;
+            passed := array_remove(passed, figure) || figure;
+            figure := claimed;
+            standing[i] := figure;
+            backers := agreed;
+            rivals := '{}';
+            rival_voices := '{}';
+        ELSE
+            backers := backers + (claimed = figure)::integer;
+            near := near + ((claimed BETWEEN figure / 2.0 AND 2 * figure) IS TRUE)::integer;
+            slot := greatest(1, cardinality(rivals) - 6);
+            rivals := rivals[slot:] || nullif(claimed, figure);
+            rival_voices := rival_voices[slot:] || voices[i];
+        END IF;
     END LOOP;
     RETURN standing;
 END
@@ -95,38 +92,36 @@ $$;
 
 -- The claims by which the toll of these events, taken together, changed. `quoted` marks the one that gives
 -- the last figure for the dead, or else for the injured.
-CREATE FUNCTION toll_steps(events integer[], trusted boolean)
+CREATE FUNCTION toll_steps(events integer[], trusted boolean, voice_count integer)
 RETURNS TABLE (
     event_id integer, post_id text, source text, killed integer, injured integer, quoted boolean, last boolean
 ) LANGUAGE sql STABLE AS $$
     WITH claim AS (
         -- A voice that repeats itself adds nothing.
-        SELECT DISTINCT ON (c.voice, c.killed, c.injured, c.corrects) c.*
-        FROM toll_claim AS c
-        WHERE c.event_id = ANY(events)
-        ORDER BY c.voice, c.killed, c.injured, c.corrects, c.created_at, c.post_id, c.source
+        SELECT
+            event_id, post_id, source, voice, corrects,
+            CASE WHEN row_number() OVER same_killed = 1 THEN killed END AS killed,
+            CASE WHEN row_number() OVER same_injured = 1 THEN injured END AS injured
+        FROM toll_claim
+        WHERE event_id = ANY(events)
+        WINDOW
+            same_killed AS (PARTITION BY voice, killed, corrects ORDER BY created_at, post_id, source),
+            same_injured AS (PARTITION BY voice, injured, corrects ORDER BY created_at, post_id, source)
+        ORDER BY created_at, post_id, source
     ), series AS (
         SELECT
             array_agg(event_id) AS events, array_agg(post_id) AS post_ids, array_agg(source) AS sources,
             array_agg(killed) AS killed, array_agg(injured) AS injured, array_agg(voice) AS voices,
-            array_agg(corrects) AS corrects
-        FROM (
-            SELECT
-                event_id, post_id, source, voice, corrects, created_at,
-                CASE WHEN row_number() OVER (PARTITION BY voice, killed, corrects ORDER BY created_at, post_id,
-                    source) = 1 THEN killed END AS killed,
-                CASE WHEN row_number() OVER (PARTITION BY voice, injured, corrects ORDER BY created_at, post_id,
-                    source) = 1 THEN injured END AS injured
-            FROM claim
-            ORDER BY created_at, post_id, source
-        ) AS in_order
+            array_agg(corrects) AS corrects, coalesce(voice_count > 10, false) AS crowd
+        FROM claim
     ), standing AS (
         SELECT
             c.*, c.killed IS DISTINCT FROM lag(c.killed) OVER (ORDER BY c.at) AS sets_killed,
             c.injured IS DISTINCT FROM lag(c.injured) OVER (ORDER BY c.at) AS sets_injured
         FROM series AS s, unnest(
-            s.events, s.post_ids, s.sources, standing_figures(s.killed, s.voices, s.corrects, trusted),
-            standing_figures(s.injured, s.voices, s.corrects, trusted)
+            s.events, s.post_ids, s.sources,
+            standing_figures(s.killed, s.voices, s.corrects, trusted, s.crowd),
+            standing_figures(s.injured, s.voices, s.corrects, trusted, s.crowd)
         ) WITH ORDINALITY AS c (event_id, post_id, source, killed, injured, at)
     )
     SELECT
@@ -149,7 +144,7 @@ BEGIN
             coalesce(e.corrected_killed, min(t.killed) FILTER (WHERE last)), min(t.injured) FILTER (WHERE last),
             min(t.source) FILTER (WHERE quoted AND e.corrected_killed IS NULL),
             min(t.post_id) FILTER (WHERE quoted AND e.corrected_killed IS NULL)
-        FROM toll_steps(ARRAY[e.event_id], is_trusted(e.stream_id)) AS t
+        FROM toll_steps(ARRAY[e.event_id], is_trusted(e.stream_id), e.voice_count) AS t
         WHERE coalesce(e.corrected_type, e.detected_type) IN (SELECT type FROM burstmap.event_types WHERE has_toll)
     )
     WHERE e.event_id = ANY(events) AND (

@@ -23,7 +23,7 @@ END
 $$;
 
 -- Gives the threads of these events their stories, and returns every story that this may have changed.
-CREATE FUNCTION name_stories(of_stream integer, events integer[]) RETURNS integer[]
+CREATE FUNCTION name_stories(of_stream integer, events integer[]) RETURNS SETOF integer
 LANGUAGE plpgsql AS $$
 DECLARE
     touched integer[] := ARRAY(SELECT DISTINCT story_id FROM event WHERE event_id = ANY(events) AND story_id > 0);
@@ -32,15 +32,17 @@ DECLARE
     held integer[];
     id integer;
 BEGIN
-    -- A lead event that is gone without an heir makes way for another event of its story.
+    -- If a story has come apart, its id goes with most of its events, or else with the earliest.
     UPDATE story AS t SET lead_event_id = coalesce((
-        SELECT other.event_id FROM event AS other
-        WHERE other.story_id = lost.story_id AND other.detected_rank IS NOT NULL
-        ORDER BY other.score DESC, other.window_start, other.detected_rank
+        SELECT event_id FROM event WHERE story_id = t.story_id AND detected_rank IS NOT NULL
+        ORDER BY count(*) OVER (PARTITION BY thread_id) DESC, window_start, detected_rank
         LIMIT 1
     ), t.lead_event_id)
+    WHERE t.story_id = ANY(touched) AND NOT t.merged;
+    UPDATE story AS t SET lead_event_id = (SELECT lead_event_id FROM story WHERE story_id = lost.story_id)
     FROM event AS lost
-    WHERE lost.event_id = ANY(events) AND lost.detected_rank IS NULL AND t.lead_event_id = lost.event_id;
+    WHERE lost.event_id = ANY(events) AND lost.detected_rank IS NULL AND t.lead_event_id = lost.event_id
+        AND t.merged;
 
     FOR thread IN
         SELECT thread_id, min(window_start) AS since
@@ -70,8 +72,8 @@ BEGIN
             UPDATE story SET merged = story_id <> id WHERE story_id = ANY(held) AND merged <> (story_id <> id);
         END IF;
         UPDATE event SET story_id = id WHERE event_id = ANY(members) AND story_id IS DISTINCT FROM id;
-        touched := touched || held || id;
+        RETURN QUERY SELECT unnest(held || id);
     END LOOP;
-    RETURN ARRAY(SELECT DISTINCT unnest(touched) ORDER BY 1);
+    RETURN QUERY SELECT unnest(touched);
 END
 $$;

@@ -58,9 +58,9 @@ DECLARE
     step record;
 BEGIN
     SELECT
-        array_agg(e.event_id), min(e.first_reported_at), max(e.last_reported_at), min(e.window_start),
-        max(e.window_end), count(*), coalesce(sum(e.post_count), 0), coalesce(bool_or(e.confirmed), false),
-        coalesce(greatest(voices, max(e.voice_count)), 0),
+        array_agg(e.event_id ORDER BY e.ordinality), min(e.first_reported_at), max(e.last_reported_at),
+        min(e.window_start), max(e.window_end), count(*), coalesce(sum(e.post_count), 0),
+        coalesce(bool_or(e.confirmed), false), coalesce(greatest(voices, max(e.voice_count)), 0),
         (array_agg(e.event_id ORDER BY e.score DESC, e.ordinality))[1],
         (array_agg(e.corrected_place_id ORDER BY e.corrected_place_id IS NULL, e.reviewed_at DESC))[1],
         (array_agg(e.corrected_type ORDER BY e.corrected_type IS NULL, e.reviewed_at DESC))[1],
@@ -81,7 +81,7 @@ BEGIN
     WHERE event_id = ANY(ids) AND coalesce(story_killed, story_injured) IS NOT NULL;
     IF t.type IN (SELECT type FROM burstmap.event_types WHERE has_toll)
         AND EXISTS (SELECT FROM toll_claim WHERE event_id = ANY(ids)) THEN
-        FOR step IN SELECT * FROM toll_steps(ids, trusted) LOOP
+        FOR step IN SELECT * FROM toll_steps(ids, trusted, t.voice_count) LOOP
             UPDATE toll_claim SET story_killed = step.killed, story_injured = step.injured
             WHERE (event_id, post_id, source) = (step.event_id, step.post_id, step.source);
             IF step.last THEN

@@ -97,6 +97,19 @@ BEGIN
 END
 $$;
 
+-- A pinned event follows the earlier events of its pin. The first may join a thread that has no other pin.
+CREATE FUNCTION pinned_thread(id integer, likeliest integer) RETURNS integer
+LANGUAGE sql STABLE AS $$
+    WITH earlier AS (
+        SELECT other.pin = e.pin AS same_pin, other.thread_id
+        FROM event AS e, event AS other
+        WHERE e.event_id = id AND (other.pin = e.pin OR other.thread_id = likeliest AND other.pin IS NOT NULL)
+            AND other.detected_rank IS NOT NULL
+            AND (other.window_start, other.detected_rank) < (e.window_start, e.detected_rank)
+    )
+    SELECT CASE WHEN count(*) = 0 THEN likeliest ELSE min(thread_id) FILTER (WHERE same_pin) END FROM earlier
+$$;
+
 -- Gives each event of a window its thread, and returns those whose thread changed.
 CREATE FUNCTION link_window(s stream, since timestamptz, until timestamptz) RETURNS SETOF integer
 LANGUAGE plpgsql AS $$
@@ -111,10 +124,11 @@ BEGIN
             AND e.first_reported_at >= since AND e.first_reported_at < until
         ORDER BY e.detected_rank
     LOOP
-        thread := coalesce(
-            -link.pin, link.story_id, (SELECT thread_id FROM event WHERE event_id = link.sibling_id),
-            link.event_id
-        );
+        thread := coalesce(link.story_id, (SELECT thread_id FROM event WHERE event_id = link.sibling_id));
+        IF link.pin IS NOT NULL THEN
+            thread := pinned_thread(link.event_id, thread);
+        END IF;
+        thread := coalesce(thread, link.event_id);
         RETURN QUERY
         UPDATE event SET thread_id = thread WHERE event_id = link.event_id AND thread_id IS DISTINCT FROM thread
         RETURNING event_id;
@@ -158,7 +172,7 @@ BEGIN
         changed := changed || ARRAY(SELECT link_window(s, w.window_start, w.window_end));
     END LOOP;
     DELETE FROM task WHERE stream_id = of_stream AND step = 'link';
-    PERFORM settle_stories(of_stream, name_stories(of_stream, changed));
+    PERFORM settle_stories(of_stream, ARRAY(SELECT DISTINCT name_stories(of_stream, changed)));
     PERFORM delete_lost_events(changed);
 END
 $$;

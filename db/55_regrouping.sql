@@ -4,8 +4,11 @@
 -- events join whichever story they are most like.
 CREATE FUNCTION pin_events(events integer[]) RETURNS void
 LANGUAGE sql AS $$
-    UPDATE event SET pin = fresh.id, thread_id = -fresh.id
-    FROM (SELECT nextval('event_event_id_seq')::integer OFFSET 0) AS fresh (id)
+    UPDATE event SET (pin, thread_id) = (
+        SELECT nextval('event_event_id_seq'), event_id FROM event WHERE event_id = ANY(events)
+        ORDER BY detected_rank IS NULL, window_start, detected_rank
+        LIMIT 1
+    )
     WHERE event_id = ANY(events)
 $$;
 
@@ -37,9 +40,9 @@ BEGIN
         RAISE EXCEPTION 'There is nothing to split: story % has no other events.', id;
     END IF;
     PERFORM pin_events(staying), pin_events(leaving);
-    UPDATE story SET lead_event_id = staying[1] WHERE story_id = id;
+    UPDATE event SET story_id = NULL WHERE event_id = ANY(leaving);
     UPDATE story SET lead_event_id = leaving[1], merged = false WHERE story_id = former AND merged;
-    PERFORM settle_stories(of_stream, name_stories(of_stream, staying || leaving));
+    PERFORM settle_stories(of_stream, ARRAY(SELECT DISTINCT name_stories(of_stream, staying || leaving)));
 END
 $$;
 

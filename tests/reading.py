@@ -14,12 +14,22 @@ RESULTS = {
         SELECT
             method, window_start, rank, score, place_id, place_confidence, keywords, synopsis,
             synopsis_post_id, post_count, voice_count, first_reported_at,
-            (SELECT (window_start, rank)::text FROM burstmap.events WHERE event_id = e.story_id),
+            type, killed, injured, toll_post_id,
+            (
+                SELECT (window_start, rank)::text FROM burstmap.events
+                WHERE story_id = e.story_id AND opens_story
+            ),
             ARRAY(
                 SELECT (place_id, role)::text FROM burstmap.event_places
                 WHERE event_id = e.event_id ORDER BY 1
             )
         FROM burstmap.events AS e
+    """,
+    "stories": """
+        SELECT
+            first_seen, last_seen, last_reported_at, event_count, post_count, voice_count, place_id, type,
+            killed, injured, toll_post_id, synopsis
+        FROM burstmap.stories
     """,
     "evidence": """
         SELECT method, window_start, rank, source, post_id

@@ -8,7 +8,7 @@ import orjson
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Stream
 from burstmap.detection.event import Event
-from burstmap.detection.tolls import Toll, read_toll
+from burstmap.detection.tolls import corrects_toll, read_toll
 
 HARMLESS_TYPES = {None, "politics", "business", "sport", "other"}  # as in burstmap.event_types
 
@@ -48,20 +48,20 @@ def _payload(events: Sequence[Event]) -> str:
 
 def _claims(event: Event) -> Iterator[dict[str, object]]:
     for post, voice in zip(event.posts, event.voices or range(len(event.posts)), strict=True):
-        toll = _toll(post.text, post.language)
-        if toll.killed is not None or toll.injured is not None:
+        if claim := _claim(post.text, post.language):
             yield {
                 "source": post.source,
                 "post_id": post.post_id,
                 "created_at": post.created_at,
                 "voice": voice,
-                "killed": toll.killed,
-                "injured": toll.injured,
-                "corrects": False,
+                **claim,
             }
 
 
 @lru_cache(maxsize=20_000)
-def _toll(text: str, language: str | None) -> Toll:
-    """Copies share a text, and a filling window is stored again and again."""
-    return read_toll(text, language)
+def _claim(text: str, language: str | None) -> dict[str, object] | None:
+    """Remembered, since copies share a text and a filling window is stored again and again."""
+    toll = read_toll(text, language)
+    if toll.killed is None and toll.injured is None:
+        return None
+    return {"killed": toll.killed, "injured": toll.injured, "corrects": corrects_toll(text, language)}

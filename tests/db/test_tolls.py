@@ -1,0 +1,101 @@
+"""How the figures that posts give settle into one toll."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.db.written import Desk, Told, post, posts
+from tests.reading import column
+
+
+def standing(conn, claims, setting):
+    """Each claim has a voice of its own. A negative one says that it corrects the toll."""
+    query = "SELECT standing_figures(%s::integer[], %s::bigint[], %s::boolean[], %s, %s)"
+    figures, corrects = [abs(claim) for claim in claims], [claim < 0 for claim in claims]
+    voices = list(range(len(claims)))
+    return column(conn, query, figures, voices, corrects, setting == "feed", setting == "crowd")[0]
+
+
+@pytest.mark.parametrize(
+    ("setting", "claims", "toll"),
+    [
+        ("few", [12], 12),
+        ("few", [5, 12], 12),
+        ("few", [3, 900], 3),
+        ("few", [12, 12, 12, 500], 12),
+        ("few", [500, 12, 12], 12),
+        ("few", [3, 3, 7, 7, 12, 12], 12),
+        ("few", [12, 12, 12, 15, 18, 22], 22),
+        ("few", [12, 12, 12, 12, 9, 9], 9),
+        ("few", [12, 12, 12, 9], 12),
+        ("few", [50, 50, 50, 50, -12, -12], 12),
+        ("few", [50, 50, 50, -12], 50),
+        ("few", [50, 50, 50, 12, 12, 12], 12),
+        ("few", [50, 50, 50, 1, 1], 50),
+        ("few", [12, 12, 15, 15, 12, 12], 15),
+        ("crowd", [5000], None),
+        ("crowd", [5000, 12, 12], 12),
+        ("crowd", [12] * 9 + [500, 600] + [12] * 4, 12),
+        ("crowd", [12] * 9 + [500] + [12] * 9 + [500], 12),
+        ("crowd", [12] * 5 + [15, 12, 15] + [12, 12, 15] * 3 + [12], 15),
+        ("feed", [1, 22, 40, 41], 41),
+        ("feed", [30, 38, 2], 38),
+        ("feed", [30, 1, 1], 30),
+        ("feed", [30, 27], 30),
+        ("feed", [30, 30, -9], 9),
+        ("feed", [12, 12, 12, 5000], 12),
+    ],
+)
+def test_the_figure_that_stands(shared_db, setting, claims, toll):
+    assert standing(shared_db, claims, setting)[-1] == toll
+
+
+@settings(max_examples=60)
+@given(st.lists(st.integers(-40, 400), min_size=1, max_size=30), st.sampled_from(["few", "crowd", "feed"]))
+def test_a_toll_changes_only_to_what_was_just_claimed(shared_db, claims, setting):
+    figures = standing(shared_db, claims, setting)
+    assert all(
+        now in (before, abs(claim))
+        for before, now, claim in zip([None, *figures], figures, claims, strict=False)
+    )
+
+
+def test_one_author_does_not_second_themselves(desk):
+    wild = [post(0.5 + n / 100, f"Flood kills {n}", "loud") for n in (20, 21, 22)]
+    wild = [*wild, post(0.9, "Flood kills 22 people", "loud")]
+    [event] = desk.detect(Told("river flood", posts(0, 3, "Flood kills 4") + wild))
+    assert event.killed == 4
+
+
+def test_a_story_follows_a_rising_toll_and_keeps_its_history(shared_db):
+    feed = Desk(shared_db, voices=1)
+    texts = [
+        "Flood kills 5, injures 40",
+        "Flood death toll rises to 12",
+        "Rain eases",
+        "Flood kills 2 Britons",
+    ]
+    told = [Told("river flood", [post(day, text)]) for day, text in enumerate(texts)]
+    assert [event.killed for event in feed.detect(*told)][:3] == [5, 12, None]
+    [story] = feed.stories()
+    assert (story.killed, story.injured, story.toll_post_id) == (12, 40, told[1].posts[0].post_id)
+    query = "SELECT killed, injured FROM burstmap.toll_history WHERE story_id = %s ORDER BY reported_at"
+    assert feed.rows(query, story.story_id) == [(5, 40), (12, 40)]
+
+
+def test_only_some_types_have_a_toll(desk):
+    [event] = desk.detect(Told("cup final", posts(0, 3, "Porto kills 3 hopes"), type="sport"))
+    assert (event.killed, desk.stories()[0].killed) == (None, None)
+
+
+@pytest.mark.parametrize("pruned", [False, True])
+def test_a_forgotten_post_takes_its_figure_with_it(shared_db, pruned):
+    feed, rise = Desk(shared_db, voices=1), post(0.5, "Flood death toll rises to 12")
+    feed.detect(Told("river flood", [post(0, "Flood kills 5"), rise]))
+    if pruned:
+        shared_db.execute("UPDATE stream SET frozen_before = '2023-06-01' WHERE stream_id = %s", [feed.id])
+    shared_db.execute("SELECT remove_posts(%s, 'plain', %s)", [feed.id, [rise.post_id]])
+    [event], [story] = feed.events(), feed.stories()
+    assert (event.killed, story.killed, story.post_count, story.voice_count) == (5, 5, 1, 1)
+    assert rise.post_id not in (event.toll_post_id, story.toll_post_id)
+    assert feed.rows("SELECT killed FROM toll_claim WHERE event_id = %s", event.event_id) == [(5,)]
