@@ -1,9 +1,12 @@
-"""Blocks of bytes as text whose lines end in a line feed."""
+"""Blocks of bytes in any encoding as UTF-8 whose lines end in a line feed."""
 
 import codecs
 import io
 from collections.abc import Iterator
 from typing import Any
+
+# Lines are cut before they are decoded, which the workers do. In Latin-1 each byte stands for itself.
+BYTEWISE = "latin-1"
 
 
 class _Blocks(io.BufferedIOBase):
@@ -19,13 +22,14 @@ class _Blocks(io.BufferedIOBase):
         return next(self._blocks, b"")
 
 
-def decoded(blocks: Iterator[bytes], encoding: str) -> io.TextIOWrapper:
-    """Bytes that are no UTF-8 stay in the text as surrogates, so that they cost only their own record."""
+def as_utf8(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    """UTF-8 passes unchecked, so that a bad byte costs only its own record."""
+    if not codecs.lookup(encoding).name.startswith("utf-8"):
+        blocks = map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))
+    yield from filter(None, [next(blocks, b"").removeprefix(codecs.BOM_UTF8)])
+    yield from blocks
+
+
+def in_lines(blocks: Iterator[bytes]) -> io.TextIOWrapper:
     source: Any = _Blocks(blocks)
-    if codecs.lookup(encoding).name.startswith("utf-8"):
-        return io.TextIOWrapper(source, "utf-8-sig", "surrogateescape")
-    return io.TextIOWrapper(source, encoding, "replace")
-
-
-def as_bytes(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
+    return io.TextIOWrapper(source, BYTEWISE)

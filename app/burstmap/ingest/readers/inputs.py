@@ -22,7 +22,7 @@ from typing import Any
 
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers import limits
-from burstmap.ingest.readers.decoding import as_bytes, decoded
+from burstmap.ingest.readers.decoding import BYTEWISE, as_utf8, in_lines
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -69,12 +69,12 @@ class Input:
         except (*_DAMAGE, RuntimeError) as error:  # zipfile's error for a password or an unknown method
             self.damage = f"the file cannot be read to its end ({error})"
 
-    def decoded(self, encoding: str | None) -> io.TextIOWrapper:
-        return decoded(self.blocks(), encoding or json.detect_encoding(self.magic))
+    def lines(self, encoding: str | None) -> io.TextIOWrapper:
+        return in_lines(as_utf8(self.blocks(), encoding or json.detect_encoding(self.magic)))
 
     def text(self, encoding: str | None) -> Iterator[bytes]:
         """Give blocks of UTF-8."""
-        return map(as_bytes, iter(partial(self.decoded(encoding).read, _BLOCK), ""))
+        return (block.encode(BYTEWISE) for block in iter(partial(self.lines(encoding).read, _BLOCK), ""))
 
     def head(self, encoding: str | None) -> bytes:
         try:

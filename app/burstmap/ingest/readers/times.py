@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from typing import cast
@@ -93,16 +92,17 @@ class Clock:
             raise ValueError(value)
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("−", "-")
-        text = text.replace(" @ ", " ")  # Kibana's
         if _NUMBER.fullmatch(text):
             return _from_number(Decimal(text.replace(",", ".")))
         if match := _TWITTER.fullmatch(text):
             month, day, hour, offset, year = match.groups()
             text = f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{hour}{offset}"
         if "." not in text[10:14]:  # 10.30 would be read as ten o'clock and a fraction
-            with suppress(ValueError):
+            try:
                 return datetime.fromisoformat(text)
-        return self._from_spelling(text)
+            except ValueError:
+                pass
+        return self._from_spelling(text.replace(" @ ", " "))  # as Kibana joins a date and a time
 
     def _from_spelling(self, text: str) -> datetime:
         if match := _YEAR_FIRST.match(text):

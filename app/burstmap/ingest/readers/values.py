@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from html.entities import html5
 from typing import Any
 
@@ -54,7 +55,12 @@ def unescape(text: str) -> str:
     """Resolve whole HTML entities only. `html.unescape` alone would also spoil the link `?a=1&copy=2`."""
     if "&" not in text:
         return text
-    return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1][0] == "#" or m[0][1:] in html5 else m[0], text)
+    return _ENTITY.sub(lambda match: _entity(match[0]), text)
+
+
+@lru_cache(maxsize=1024)
+def _entity(spelled: str) -> str:
+    return html.unescape(spelled) if spelled[1] == "#" or spelled[1:] in html5 else spelled
 
 
 def name(value: object, what: str) -> str | None:

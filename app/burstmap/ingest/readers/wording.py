@@ -8,13 +8,14 @@ from burstmap.ingest.readers.columns import squash
 
 _REMOVED = re.compile(r"\[ ?(?:removed|deleted)(?: by .{1,200})? ?\]", re.IGNORECASE)
 _LENGTH_LEFT = re.compile(r"\[\+?\d+ chars\]\Z")  # news APIs cut a body short, and say by how much
+NO_TEXTS = values.MISSING | {"ONLY AVAILABLE IN PAID PLANS"}  # NewsData.io's free plan sends this as a body
 _DASHES = "-|–—·•:"
 _LONGEST_PUBLISHER = 100
 
 
 def is_removed(text: str) -> bool:
     """Tell the marks that stand in for a text or an author."""
-    return _REMOVED.fullmatch(text) is not None or text == "ONLY AVAILABLE IN PAID PLANS"
+    return text[:1] == "[" and _REMOVED.fullmatch(text) is not None
 
 
 def cleaned(text: str, may_be_html: bool) -> str:
@@ -22,7 +23,7 @@ def cleaned(text: str, may_be_html: bool) -> str:
     if may_be_html and markup.is_html(text):
         text = markup.as_text(text)
     bare = text.strip()
-    if bare in values.MISSING or is_removed(bare):
+    if bare in NO_TEXTS or is_removed(bare):
         return ""
     return _LENGTH_LEFT.sub("", bare).rstrip() if bare.endswith("chars]") else text
 

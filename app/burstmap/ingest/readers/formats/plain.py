@@ -84,10 +84,12 @@ class Plain:
 
     def _author(self, record: Record) -> object:
         """Tools disagree on which of their columns is the display name, but only a handle starts with @."""
-        names = [_handle(cell(record, column)) for column in self.fields.get("author", ())] or [None]
-        author = next((name for name in names if type(name) is str and name.startswith("@")), names[0])
-        if self._tool.marks and not values.filled(author):
-            author = next(filter(values.filled, names), None)
+        author = None
+        for place, column in enumerate(self.fields.get("author", ())):
+            name = _handle(cell(record, column))
+            is_better = place and str(name).startswith("@") and not str(author).startswith("@")
+            if not place or is_better or (self._tool.marks and not values.filled(author)):
+                author = name
         return None if type(author) is str and wording.is_removed(author) else author
 
 
@@ -100,7 +102,7 @@ def _label(value: Any) -> object:
 
 def _with_time(day: object, when: object, clock: Clock) -> object:
     """Complete a bare date from a second column, which holds the time of day or the whole moment."""
-    if not values.filled(when):
+    if when is None or not values.filled(when):
         return day
     if isinstance(day, datetime) and day.time() == time.min and day.tzinfo is None:  # a spreadsheet's date
         day = day.date()

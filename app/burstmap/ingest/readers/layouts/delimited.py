@@ -20,7 +20,7 @@ from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOpt
 
 _SEPARATORS = ",", "\t", ";", "|"
 _HEADER_LINES = 20  # a name may have a line break in it
-_HALF_EMOJI = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]")  # as surrogateescape leaves its three bytes
+_HALF_EMOJI = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 
 
 class _Line(NamedTuple):
@@ -36,7 +36,7 @@ class _Shape(NamedTuple):
 
 
 def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
-    head = list(_lines([Lines(1, file.head(options.encoding).decode(errors="surrogateescape"))], []))
+    head = list(_lines([Lines(1, file.head(options.encoding))], []))
     if not (shape := _shape(head, options)):
         raise _no_header(head, options)
     _check_encoding(head)
@@ -106,8 +106,10 @@ def _lines(pieces: Iterable[Lines | Reject], rejects: list[Reject]) -> Iterator[
         if isinstance(piece, Reject):
             rejects.append(piece)
         else:
-            text = io.StringIO(_HALF_EMOJI.sub("\ufffd", piece.text), newline="\n")
-            yield from map(_Line._make, enumerate(text, piece.first))
+            # Line by line, since one emoji would make a whole chunk's text four times as large.
+            data = io.BytesIO(_HALF_EMOJI.sub("\ufffd".encode(), piece.data))
+            for number, line in enumerate(data, piece.first):
+                yield _Line(number, line.decode(errors="surrogateescape"))
 
 
 def _rows(

@@ -47,7 +47,7 @@ def is_wrapper_on_one_line(file: Input, options: ReadOptions) -> bool:
         return False
     pieces = cut_lines(file, options.encoding)
     first = next(pieces)
-    return isinstance(first, Reject) or ("\n" not in first.text.strip() and next(pieces, None) is None)
+    return isinstance(first, Reject) or (b"\n" not in first.data.strip() and next(pieces, None) is None)
 
 
 def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:

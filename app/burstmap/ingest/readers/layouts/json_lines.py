@@ -17,11 +17,10 @@ from burstmap.ingest.readers.read_options import ReadOptions
 
 @dataclass
 class JsonLines(Chunk):
-    first: int
-    data: bytes
+    lines: Lines
 
     def read(self, into: Collector, limit: int | None) -> None:
-        numbered = enumerate(self.data.split(b"\n"), self.first)
+        numbered = enumerate(self.lines.data.split(b"\n"), self.lines.first)
         read_json(islice(filter(itemgetter(1), numbered), limit), into)
 
 
@@ -37,6 +36,4 @@ def chunks(file: Input, options: ReadOptions) -> Iterator[Chunk]:
 
 
 def as_chunk(name: str, options: ReadOptions, piece: Lines | Reject) -> Chunk:
-    if isinstance(piece, Reject):
-        return Rejected(name, options, [piece])
-    return JsonLines(name, options, piece.first, piece.data)
+    return Rejected(name, options, [piece]) if isinstance(piece, Reject) else JsonLines(name, options, piece)

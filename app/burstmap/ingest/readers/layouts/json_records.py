@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from burstmap.ingest.post import Post
-from burstmap.ingest.readers import limits, values
+from burstmap.ingest.readers import limits, values, wording
 from burstmap.ingest.readers.collector import Collector
 from burstmap.ingest.readers.formats import Mapped, read_value, reader_for
 from burstmap.ingest.readers.formats.plain import Plain
@@ -75,11 +75,14 @@ def _tidy_post(source: str, record: dict[str, Any]) -> Post | None:
             and len(text) <= limits.TEXT_CHARACTERS
             and "\0" not in text
             and "<" not in text
-            and text.strip()[-1] != "]"
-            and text.strip() not in values.MISSING
+            and (bare := text.strip())[-1] != "]"
+            and bare not in wording.NO_TEXTS
             and ((post_id.isalnum() and len(post_id) <= 200) or _SIMPLE_NAME.fullmatch(post_id))
             and post_id not in values.MISSING
-            and (author is None or (_SIMPLE_NAME.fullmatch(author) and author not in values.MISSING))
+            and (
+                author is None or (author.isalnum() and len(author) <= 200) or _SIMPLE_NAME.fullmatch(author)
+            )
+            and author not in values.MISSING
         )
     except (AttributeError, IndexError, TypeError, ValueError):
         return None

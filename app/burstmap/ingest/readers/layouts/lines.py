@@ -8,21 +8,22 @@ from typing import NamedTuple
 from burstmap.ingest.post import Reject
 from burstmap.ingest.readers import limits
 from burstmap.ingest.readers.collector import reject
-from burstmap.ingest.readers.decoding import as_bytes, decoded
+from burstmap.ingest.readers.decoding import BYTEWISE, as_utf8, in_lines
 from burstmap.ingest.readers.inputs import Input
 
 
 class Lines(NamedTuple):
     first: int  # the number of the first line
-    text: str
+    data: bytes
 
     @property
-    def data(self) -> bytes:
-        return as_bytes(self.text)
+    def text(self) -> str:
+        """Bytes that are no UTF-8 stay as surrogates."""
+        return self.data.decode(errors="surrogateescape")
 
 
 def cut_lines(file: Input, encoding: str | None) -> Iterator[Lines | Reject]:
-    text = file.decoded(encoding)
+    text = file.lines(encoding)
     return _cut(text, lambda _: text.read(limits.CHUNK_BYTES), lambda: file.damage)
 
 
@@ -35,13 +36,13 @@ def _cut(
         whole, end, last = ahead(number).rpartition("\n")
         last += text.readline(limits.RECORD_BYTES + 1)
         ended = last.endswith("\n")
-        too_large = len(last if last.isascii() else as_bytes(last)) - ended > limits.RECORD_BYTES
+        too_large = len(last) - ended > limits.RECORD_BYTES
         fault = limits.TOO_LARGE if too_large else None if ended else damage()
-        if good := f"{whole}{end}{'' if fault else last}":
+        if good := f"{whole}{end}{'' if fault else last}".encode(BYTEWISE):
             yield Lines(number, good)
-            number += good.count("\n")
+            number += good.count(b"\n")
         if fault:
-            yield reject(number, fault, last)
+            yield reject(number, fault, last[: limits.CHUNK_BYTES].encode(BYTEWISE))
             number += 1
         while too_large and last and not last.endswith("\n"):
             last = text.readline(limits.CHUNK_BYTES)
@@ -52,13 +53,12 @@ def _cut(
 def cut_arriving_lines(blocks: Iterator[bytes], encoding: str) -> Iterator[Lines | Reject]:
     """Give together the lines that have arrived, and never wait for more than one."""
     arrived = 0
-    countable = "\n".encode(encoding) == b"\n"
 
     def counted() -> Iterator[bytes]:
         nonlocal arrived
-        for block in blocks:
-            arrived += block.count(b"\n") if countable else 0
+        for block in as_utf8(blocks, encoding):
+            arrived += block.count(b"\n")
             yield block
 
-    text = decoded(counted(), encoding)
+    text = in_lines(counted())
     return _cut(text, lambda number: "".join(islice(text, max(0, arrived - number))), lambda: None)

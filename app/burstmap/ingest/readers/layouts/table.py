@@ -50,17 +50,27 @@ class Rows(Chunk):
             into.line, cells = row
             if is_blank(cells) or _repeats(self.names, cells):
                 continue
-            if not is_blank(cells[width:]):
+            if len(cells) > width and not is_blank(cells[width:]):
                 into.reject(f"the row has {len(cells)} cells, but the header has {width}", cells)
-            elif any(type(cell) is str and not cell.isascii() and UNDECODED.search(cell) for cell in cells):
+            elif not _is_decoded("".join(map(str, cells))):
                 into.reject(NOT_TEXT, cells)
             else:
-                padded = [*cells, *[None] * (width - len(cells))]
+                padded = cells if len(cells) >= width else [*cells, *[None] * (width - len(cells))]
                 into.attempt(reader, {name: padded[place] for name, place in places.items()}, cells)
 
 
+def _is_decoded(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return not UNDECODED.search(text)
+
+
 def is_blank(cells: Cells) -> bool:
-    return all(cell is None or not str(cell).strip() for cell in cells)
+    for cell in cells:  # noqa: SIM110  # faster than all(), and it runs for every row
+        if cell is not None and str(cell).strip():
+            return False
+    return True
 
 
 def find_header(top: Iterable[NumberedRow], options: ReadOptions) -> tuple[int, list[str]] | None:
