@@ -53,6 +53,8 @@ def test_each_export_loads_with_no_option(read_path, name):
         ({"title": "Probe lands - The Japan Times", "source": {"name": "Japan Times"}}, "Probe lands"),
         ({"title": "Probe lands | The Japan Times", "media_name": "japantimes.co.jp"}, "Probe lands"),
         ({"text": "Japan Times | Probe lands", "publisher": "Japan Times"}, "Probe lands"),
+        ({"text": "Probe lands – Japan Times", "source": "Japan Times"}, "Probe lands"),
+        ({"title": "Probe lands - Japan Times", "author": "Japan Times"}, "Probe lands"),
         ({"title": "Probe lands - Japan cheers", "source": "Japan Times"}, "Probe lands - Japan cheers"),
         ({"title": "Fire at the Japan Times", "source": "Japan Times"}, "Fire at the Japan Times"),
     ],

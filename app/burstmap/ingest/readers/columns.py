@@ -25,7 +25,7 @@ _NAMES = {
     "content message body original_tweet tweets post selftext comment_text comment_body message_text "
     "article_text body_text main_text content_text content_html",
     "author": "screen_name user_screen_name author_screen_name author_username author_handle user_handle "
-    "user_username handle username author user from_user author_name account user_id_str author_id user_id",
+    "user_username post_owner_username handle username author user from_user author_name account",
     "url": "tweet_url status_url post_url permalink url link",
     "language": "lang language tweet_language language_code",
     "retweet": "is_retweet retweet is_repost is_rt",
@@ -33,6 +33,7 @@ _NAMES = {
     "lat": "lat latitude",
     "publisher": "publisher source source_name source_title media_name site_name outlet publication",
 }
+_AUTHOR_IDS = "user_id_str author_id user_id"
 _LAST_RESORT_TEXT = "comment caption"  # beside another text, these are notes on it
 _SEVERAL = {"title", "summary", "text", "author", "publisher"}  # each record chooses among their columns
 _TWEET_MARKS = "tweet_id id_str tweet_url retweet_count is_retweet in_reply_to_status_id"
@@ -73,6 +74,7 @@ class Header:
     def fields(self, mapped: Mapping[str, str]) -> Fields:
         """Give the columns of each field that has any. A missing mapped column leaves its field out."""
         found = {field: self._all(names.split()) for field, names in {**_NAMES, **self.tool.names}.items()}
+        found["author"] = found["author"] or self._all(_AUTHOR_IDS.split())[:1]
         if self.holds_tweets():
             found["author"] = found["author"] or self._all(["name"])
             found["publisher"] = ()  # a tweet's `source` is an app

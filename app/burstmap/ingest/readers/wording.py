@@ -9,7 +9,7 @@ from burstmap.ingest.readers.columns import squash
 _REMOVED = re.compile(r"\[ ?(?:removed|deleted)(?: by .{1,200})? ?\]", re.IGNORECASE)
 _LENGTH_LEFT = re.compile(r"\[\+?\d+ chars\]\Z")  # news APIs cut a body short, and say by how much
 NO_TEXTS = values.MISSING | {"ONLY AVAILABLE IN PAID PLANS"}  # NewsData.io's free plan sends this as a body
-_DASHES = "-|–—·•:"
+DASH = re.compile(r"\s[-|–—·•]{1,2}\s")  # what parts a title from its publisher
 _LONGEST_PUBLISHER = 100
 
 
@@ -30,19 +30,12 @@ def cleaned(text: str, may_be_html: bool) -> str:
 
 def without_publisher(title: str, publishers: Iterable[str]) -> str:
     """Drop the name that a title ends or starts with, which may hold a place that is not the story's."""
-    for publisher in publishers:
-        name = _name(publisher) if len(publisher) <= _LONGEST_PUBLISHER else ""
-        reach = 2 * _LONGEST_PUBLISHER
-        for dash in re.finditer(rf"\s[{_DASHES}]+\s", title[-reach:]) if name else ():
-            if _name(title[-reach:][dash.end() :]) == name:
-                return title[: max(0, len(title) - reach) + dash.start()].rstrip()
-        if (
-            name
-            and (dash := re.search(r"\s[-|–—]\s", title[:reach]))
-            and _name(title[: dash.start()]) == name
-        ):
-            return title[dash.end() :]
-    return title
+    names = {_name(name) for name in publishers if len(name) <= _LONGEST_PUBLISHER} - {""}
+    for dash in DASH.finditer(title, max(0, len(title) - _LONGEST_PUBLISHER)) if names else ():
+        if _name(title[dash.end() :]) in names:
+            return title[: dash.start()].rstrip()
+    first = DASH.search(title, 0, _LONGEST_PUBLISHER) if names else None
+    return title[first.end() :] if first and _name(title[: first.start()]) in names else title
 
 
 def joined(parts: Iterable[str]) -> str:

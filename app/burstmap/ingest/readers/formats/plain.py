@@ -68,7 +68,8 @@ class Plain:
         publishers = [name for name in names if isinstance(name, str) and name]
         if not title and not summary:
             return wording.without_publisher(body, publishers)
-        title = wording.without_publisher(title, publishers)
+        # NewsAPI gives the publisher of a story that it has from an aggregator as its author.
+        title = wording.without_publisher(title, [*publishers, str(self._author(record) or "")])
         if title and wording.repeats(summary, title, publishers):
             summary = ""
         return wording.joined([title, summary, body])

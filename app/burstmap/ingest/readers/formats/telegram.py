@@ -5,7 +5,7 @@ from typing import Any
 
 from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.read_options import RecordError
-from burstmap.ingest.readers.values import dig
+from burstmap.ingest.readers.values import dig, exact_id
 
 _ACCOUNT_LISTS = ("chats", "left_chats")
 _PEERS = {"channel_id": "channel", "chat_id": "chat", "user_id": "user"}
@@ -47,7 +47,7 @@ def _read_message(chat_id: object, message: Record, into: Collector) -> None:
         return
     into.post(
         "telegram",
-        post_id=f"{chat_id}/{message['id']}",  # each chat numbers its own messages
+        post_id=_key(chat_id, message),
         created_at=message.get("date_unixtime") or message["date"],  # `date` is the exporting computer's time
         text=text,
         author=message.get("from_id") or message.get("from"),
@@ -63,13 +63,18 @@ def _read_telethon(message: Record, into: Collector) -> None:
         return
     into.post(
         "telegram",
-        post_id=f"{chat_id}/{message['id']}",
+        post_id=_key(chat_id, message),
         created_at=message["date"],
         text=message["message"],
         author="".join(_peer(message.get("from_id") or message["peer_id"])),
         retweet=bool(message.get("fwd_from")),
         escaped=False,
     )
+
+
+def _key(chat_id: object, message: Record) -> str:
+    """Each chat numbers its own messages."""
+    return "/".join(exact_id(part) or part for part in map(str, (chat_id, message["id"])))
 
 
 def _peer(peer: Any) -> tuple[str, str]:

@@ -28,7 +28,7 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
     source = into.options.source or "plain"
     add = into.records.posts.append
     mapped = tuple(into.options.columns.items())
-    last_keys, basic = None, False
+    last_keys, basic, published = None, False, False
     for line, piece in pieces:
         try:
             record = orjson.loads(piece)
@@ -37,8 +37,12 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
         if type(record) is dict:
             keys = tuple(record)
             if keys != last_keys:
-                last_keys, basic = keys, _is_basic(keys, mapped)
-            if basic and (post := _tidy_post(source, record)):
+                last_keys, (basic, published) = keys, _is_basic(keys, mapped)
+            if (
+                basic
+                and (post := _tidy_post(source, record))
+                and not (published and wording.DASH.search(post.text))
+            ):
                 add(post)
                 continue
         into.line = line
@@ -50,14 +54,13 @@ def read_json(pieces: Iterable[tuple[int, bytes]], into: Collector) -> None:
 
 
 @lru_cache(maxsize=256)
-def _is_basic(keys: tuple[str, ...], mapped: Mapped) -> bool:
+def _is_basic(keys: tuple[str, ...], mapped: Mapped) -> tuple[bool, bool]:
+    """Say whether these are the plain format's own fields, and whether a publisher is named beside them."""
     reader = reader_for(keys, mapped)
-    return (
-        isinstance(reader, Plain)
-        and reader.source == "plain"
-        and "id" in reader.fields
-        and reader.fields.items() <= _BASIC_FIELDS
-    )
+    if not isinstance(reader, Plain) or reader.source != "plain" or "id" not in reader.fields:
+        return False, False
+    others = {item for item in reader.fields.items() if item[0] != "publisher"}
+    return others <= _BASIC_FIELDS, "publisher" in reader.fields
 
 
 def _tidy_post(source: str, record: dict[str, Any]) -> Post | None:
