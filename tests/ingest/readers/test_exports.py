@@ -112,6 +112,8 @@ WRAPPED = {
     "by id": {"1": post(1), "2": post(2)},
     "edges": {"data": {"search": {"edges": [{"cursor": "a", "node": post(n)} for n in (1, 2)]}}},
     "with a message of its own": {"message": "OK", "timestamp": WHEN, "data": [post(1), post(2)]},
+    "pandas": {"columns": [*post(1)], "index": [0, 1], "data": [[*post(n).values()] for n in (1, 2)]},
+    "GeoJSON": {"features": [{"geometry": None, "properties": post(n)} for n in (1, 2)]},
     "Elasticsearch": {"took": 1, "hits": {"hits": [{"_id": "a", "_source": post(n)} for n in (1, 2)]}},
     "Reddit": [
         listing(reddit("t3", 1, title="post 1", selftext="")),
@@ -122,7 +124,7 @@ WRAPPED = {
     ],
     "YouTube": {
         "kind": "youtube#commentThreadListResponse",
-        "items": [{"id": 1, "snippet": {"topLevelComment": youtube(1)}, "replies": {"comments": [youtube(2)]}}],
+        "items": [{"snippet": {"topLevelComment": youtube(1)}, "replies": {"comments": [youtube(2)]}}],
     },
 }  # fmt: skip
 

@@ -26,7 +26,7 @@ _NAMES = {
     "article_text body_text main_text content_text content_html",
     "author": "screen_name user_screen_name author_screen_name author_username author_handle user_handle "
     "user_username post_owner_username handle username author user from_user author_name account",
-    "url": "tweet_url status_url post_url permalink url link",
+    "url": "tweet_url status_url post_url permalink url link web_url",
     "language": "lang language tweet_language language_code",
     "retweet": "is_retweet retweet is_repost is_rt",
     "lon": "lon longitude lng long",

@@ -11,8 +11,20 @@ class Tool:
     marks: str  # the columns that only this tool has together
     names: Mapping[str, str] = field(default_factory=dict)  # these replace a field's usual names
     site: str = ""  # what its links are relative to
+    markdown: bool = False  # its texts have entities of their own, under those of the export
     mixed: bool = False  # it holds several networks' posts, of which a link tells the tweets
 
+
+_CROWDTANGLE = {
+    "created_at": "post_created created",
+    "time": "",
+    "id": "url",
+    # Instagram's caption is its description. On Facebook that is a link's, and follows its headline.
+    "title": "message title",
+    "summary": "link_text image_text",
+    "text": "description",
+    "author": "user_name facebook_id page_name group_name account",
+}
 
 TOOLS = {
     "Brandwatch": Tool(
@@ -20,19 +32,8 @@ TOOLS = {
         {"created_at": "date", "text": "full_text", "summary": "snippet"},
         mixed=True,
     ),
-    "CrowdTangle": Tool(
-        "post_created url",
-        {
-            "created_at": "post_created",
-            "time": "",
-            "id": "url",
-            # Instagram's caption is its description. On Facebook that is a link's, and follows its headline.
-            "title": "message title",
-            "summary": "link_text image_text",
-            "text": "description",
-            "author": "user_name facebook_id page_name group_name account",
-        },
-    ),
+    "CrowdTangle": Tool("post_created url", _CROWDTANGLE),
+    "CrowdTangle's older exports": Tool("created url user_name link_text final_link", _CROWDTANGLE),
     "GDELT": Tool("seendate title", {"created_at": "seendate", "publisher": "domain"}),
     "Meltwater": Tool(
         "hit_sentence",
@@ -44,7 +45,12 @@ TOOLS = {
         },
         mixed=True,
     ),
-    "Reddit": Tool("subreddit created_utc", {"summary": "", "publisher": ""}, site="https://www.reddit.com"),
+    "Reddit": Tool(
+        "subreddit created_utc",
+        {"summary": "", "publisher": ""},
+        site="https://www.reddit.com",
+        markdown=True,
+    ),
     "Telegram Desktop's messages, flattened": Tool(
         "date_unixtime", {"created_at": "date_unixtime", "title": "", "author": "from_id from"}
     ),
@@ -54,7 +60,6 @@ TOOLS = {
             "created_at": "web_publication_date",
             "title": "web_title",
             "text": "fields.bodyText fields.body fields.trailText",
-            "url": "web_url",
         },
     ),
     "YouTube's comments, flattened": Tool(

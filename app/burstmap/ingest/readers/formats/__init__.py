@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Protocol
 
-from burstmap.ingest.readers import advice
+from burstmap.ingest.readers import advice, values
 from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.columns import Header, Row
 from burstmap.ingest.readers.formats import (
@@ -63,7 +63,7 @@ TABLES: list[TableFormat] = [
 ENVELOPES = (
     *("data", "tweet", "tweets", "statuses", "posts", "feed", "results", "items", "articles", "records"),
     *("children", "comments", "messages", "orderedItems", "chats", "left_chats", "list", "stories"),
-    *("response", "result", "docs", "hits", "_source", "entries", "edges", "node", "rows", "value"),
+    *("response", "result", "docs", "hits", "_source", "entries", "edges", "node", "rows", "features"),
 )
 # What lies under these is no post of the file's own, though it may look like one.
 _ASIDES = re.compile(r"includes?|meta.*|errors?|users?|direct_?messages?|dm.*|quoted.*|target_object", re.I)
@@ -95,7 +95,9 @@ def reader_for(keys: tuple[str, ...], mapped: Mapped) -> Reader:
         if candidate.recognises(frozenset(keys)):
             return candidate.read
     if not table:
-        return _read_envelope
+        if {"geometry", "properties"} <= set(keys):
+            return _read_feature
+        return _read_split_frame if {"columns", "data"} <= set(keys) else _read_envelope
     if "replies" in keys and "subreddit" in keys:
         return partial(_read_thread, table)
     # An API's reply may have a `message` and a `timestamp` of its own.
@@ -119,6 +121,19 @@ def _read_thread(table: Reader, comment: Record, into: Collector) -> None:
         read_value(comment["replies"], into)
 
 
+def _read_feature(feature: Record, into: Collector) -> None:
+    lon, lat = values.lon_lat(values.dig(feature, "geometry", "coordinates")) or (None, None)
+    read_value({"lon": lon, "lat": lat} | feature["properties"], into)
+
+
+def _read_split_frame(frame: Record, into: Collector) -> None:
+    """pandas can write a table as its column names and a list of rows."""
+    names = list(map(str, frame["columns"]))
+    read_value(
+        [dict(zip(names, row, strict=False)) if type(row) is list else row for row in frame["data"]], into
+    )
+
+
 def _read_envelope(record: Record, into: Collector, otherwise: Reader | None = None) -> None:
     if record.get("kind") == "more":  # Reddit's stub for the comments that it has not sent
         into.notice()
@@ -135,16 +150,28 @@ def _read_envelope(record: Record, into: Collector, otherwise: Reader | None = N
     contents = contents or [inner for inner in _inner(record) if _holds_posts(inner, mapped)] or known
     for content in contents:
         read_value(content, into)
+    if not contents and into.records.rejects:  # looking for examples is slow, and one hint is enough
+        raise RecordError(_lacking(tuple(record), mapped))
     if not contents:
         examples = _likeliest_records(record)
         raise RecordError(advice.lacking(Header(examples[0]), examples, into.options.columns))
 
 
+@lru_cache(maxsize=256)
+def _lacking(keys: tuple[str, ...], mapped: Mapped) -> str:
+    return advice.lacking(Header(keys), [], dict(mapped))
+
+
 def _inner(record: Record) -> list[object]:
     """An object inside what has an id and a time is a part of that, such as the post that it answers."""
-    header = Header(record)
-    kinds = list if header.has("id") and header.find("created_at", "date") else dict | list
-    return [value for key, value in record.items() if isinstance(value, kinds) and not _ASIDES.fullmatch(key)]
+    inner = [
+        value
+        for key, value in record.items()
+        if isinstance(value, dict | list) and not _ASIDES.fullmatch(key)
+    ]
+    if inner and (header := Header(record)).has("id") and header.find("created_at", "date"):
+        return [value for value in inner if isinstance(value, list)]
+    return list(inner)
 
 
 def _holds_posts(value: object, mapped: Mapped, depth: int = _DEEPEST) -> bool:

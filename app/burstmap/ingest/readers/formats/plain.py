@@ -47,7 +47,7 @@ class Plain:
             source,
             post_id=post_id,
             created_at=created_at,
-            text=text,
+            text=values.unescape(text) if self._tool.markdown and type(text) is str else text,
             author=self._author(record),
             url=self._tool.site + url if isinstance(url, str) and url.startswith("/") else url,
             language=get("language"),

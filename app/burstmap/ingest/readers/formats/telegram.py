@@ -14,11 +14,11 @@ _PEERS = {"channel_id": "channel", "chat_id": "chat", "user_id": "user"}
 def recognises(keys: frozenset[str]) -> bool:
     account = keys == {"chats"} or "left_chats" in keys or keys >= {"about", "chats"}
     chat = keys >= {"type", "messages"} and not keys.isdisjoint(("id", "name"))
-    return account or chat or keys >= {"_", "id", "peer_id"}
+    return account or chat or (keys >= {"_", "id"} and not keys.isdisjoint(("peer_id", "to_id")))
 
 
 def read(record: Record, into: Collector) -> None:
-    if "peer_id" in record:
+    if "_" in record:
         _read_telethon(record, into)
     elif "messages" in record:
         if not record["type"].endswith(("channel", "group")):
@@ -27,7 +27,7 @@ def read(record: Record, into: Collector) -> None:
     else:
         for chat in (chat for key in _ACCOUNT_LISTS for chat in dig(record, key, "list") or ()):
             # Whoever exports a whole account has not chosen to publish its private chats.
-            if chat["type"].startswith("public_"):
+            if str(chat.get("type")).startswith("public_"):
                 _read_chat(chat, into)
             else:
                 into.records.notices += len(chat.get("messages", ()))
@@ -57,7 +57,8 @@ def _read_message(chat_id: object, message: Record, into: Collector) -> None:
 
 
 def _read_telethon(message: Record, into: Collector) -> None:
-    kind, chat_id = _peer(message["peer_id"])
+    chat = message.get("peer_id") or message["to_id"]
+    kind, chat_id = _peer(chat)
     if kind == "user" or not (message.get("message") or "").strip():
         into.notice()
         return
@@ -66,7 +67,7 @@ def _read_telethon(message: Record, into: Collector) -> None:
         post_id=_key(chat_id, message),
         created_at=message["date"],
         text=message["message"],
-        author="".join(_peer(message.get("from_id") or message["peer_id"])),
+        author="".join(_peer(message.get("from_id") or chat)),
         retweet=bool(message.get("fwd_from")),
         escaped=False,
     )
@@ -79,5 +80,7 @@ def _key(chat_id: object, message: Record) -> str:
 
 def _peer(peer: Any) -> tuple[str, str]:
     """Give the two halves of a name like "channel42", which is how Telegram Desktop writes an author."""
+    if isinstance(peer, int):  # as older versions of Telethon give a sender
+        return "user", str(peer)
     [key] = _PEERS.keys() & peer.keys()
     return _PEERS[key], str(peer[key])
