@@ -25,7 +25,7 @@ class Plain:
         self._tool = header.tool
         self._firsts = [(field, columns[0]) for field, columns in self.fields.items()]
         self._worded = [name for part in ("text", "title", "summary") for name in self.fields.get(part, ())]
-        self._only_text = len(self._worded) == 1 and "publisher" not in self.fields
+        self._only_text = len(self._worded) == 1 and self.fields.keys().isdisjoint(("title", "publisher"))
 
     def __call__(self, record: Record, into: Collector) -> None:
         get = {field: cell(record, column) for field, column in self._firsts}.get
