@@ -1,7 +1,6 @@
 """All that is read off a post's text when it is loaded, but for its places."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 from burstmap.database.streams import Preparation
@@ -10,6 +9,8 @@ from burstmap.ingest.text.filters import exclusion
 from burstmap.ingest.text.languages import language_of
 from burstmap.ingest.text.sentences import said
 from burstmap.ingest.text.terms import Tokenizer, Tokenizers
+from burstmap.models.screen.features import Seen
+from burstmap.models.screen.scoring import Screen
 
 
 class Prepared(NamedTuple):
@@ -17,27 +18,30 @@ class Prepared(NamedTuple):
     terms: str  # joined by spaces, repeats kept
     said_length: int  # of the start of `terms` that holds each term of the post's sentences once
     excluded: str | None
-    p_report: float | None
-    p_incident: float | None
+    p_report: float
+    p_incident: float
 
 
 class Preparer:
     def __init__(self, preparation: Preparation) -> None:
         self._tokenizers = Tokenizers(preparation.stopwords)
+        self._screen = Screen()
         self._filters, self._languages = preparation.filters, preparation.languages
 
     def prepare(self, posts: Sequence[Post]) -> list[Prepared]:
-        read = cache(self._read)
+        # Copies are read once. Each tool makes its own pass, so that its tables stay in the processor's cache.
+        distinct = dict.fromkeys((post.text, post.language) for post in posts)
+        seen = [Seen(text, said(text), language_of(text, declared)) for text, declared in distinct]
+        terms = [_said_first(self._tokenizers[language], text, own) for text, own, language in seen]
+        read = dict(
+            zip(distinct, zip(seen, terms, self._screen.scores(seen).tolist(), strict=True), strict=True)
+        )
         prepared = []
         for post in posts:
-            language, terms, said_length = read(post.text, post.language)
+            (_, _, language), (own, said_length), scores = read[post.text, post.language]
             excluded = exclusion(post, language, self._filters, self._languages)
-            prepared.append(Prepared(language, terms, said_length, excluded, None, None))
+            prepared.append(Prepared(language, own, said_length, excluded, *scores))
         return prepared
-
-    def _read(self, text: str, declared: str | None) -> tuple[str | None, str, int]:
-        language = language_of(text, declared)
-        return language, *_said_first(self._tokenizers[language], text, said(text))
 
 
 def _said_first(tokenizer: Tokenizer, text: str, own: str) -> tuple[str, int]:
