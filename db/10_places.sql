@@ -40,13 +40,14 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
         replace(replace(replace(replace(
             translate(
                 lower(regexp_replace(
-                    normalize(translate(name, 'ØŁĐÐĦƏÆŒÞ', 'øłđðħəæœþ'), NFKD), '[\u0300-\u036f]', '', 'g'
+                    normalize(translate(name, 'ØŁĐÐĦƏÆŒÞ', 'øłđðħəæœþ'), NFKD),
+                    '[\u0300-\u036f\u0640\u064b-\u065f\u0670]', '', 'g'
                 )),
-                'øłđðħıəς', 'olddhiaσ'
+                'øłđðħıəςґ' || U&'\0629\0649\0671\06cc\06a9', 'olddhiaσг' || U&'\0647\064a\0627\064a\0643'
             ),
             'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th'
         ),
-        '[\u0001-/:-@[-`{-\u00bf\u02b0-\u02ff\u2000-\u206f]+', ' ', 'g'
+        '[\u0001-/:-@[-`{-\u00bf\u02b0-\u02ff\u060c\u061b\u061f\u2000-\u206f]+', ' ', 'g'
     ));
 $$;
 

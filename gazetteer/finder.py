@@ -7,8 +7,12 @@ from typing import NamedTuple
 
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer import resolving
+from burstmap.gazetteer.credits import outside_credits
 from burstmap.gazetteer.index import Bearers, Index, Name, Own, shipped_lines
 from burstmap.gazetteer.judging import SURE_ODDS, Judge, cue_weights
+from burstmap.gazetteer.languages.grammar import LANGUAGES
+from burstmap.gazetteer.languages.lexicon import Lexicon
+from burstmap.gazetteer.languages.matching import Matcher
 from burstmap.gazetteer.memo import Memo
 from burstmap.gazetteer.spelling import words_of
 from burstmap.gazetteer.spotting import Spot, Spotter
@@ -19,7 +23,7 @@ _TIES = ["far from the other places", "in another place's country", "close to an
 _SMALL_TIES = [f"a small place {tie}" for tie in _TIES]
 SMALL_PLACE = 150_000  # people. Far from all else in a post, such a place is likely an unlisted namesake.
 NEWSWORTHY_TOWN = 50_000
-_QUALIFYING_GAPS = frozenset([", ", ",", " , ", " (", " ", " #", ", #", "., ", ""])
+_QUALIFYING_GAPS = frozenset([", ", ",", " , ", "\u060c ", " (", " ", " #", ", #", "., ", ""])
 _LISTING_GAPS = frozenset([" and ", " & ", " or ", " And ", " AND "])
 
 
@@ -50,7 +54,8 @@ class Finder:
         codes = [code.strip().upper() for code in focus]
         if unknown := [code for code in codes if code not in country_codes()]:
             raise BurstmapError(f"The focus {unknown[0]!r} is no ISO 3166 country code, such as US or GB.")
-        index = Index(codes, own)
+        index = self._index = Index(codes, own)
+        self.matchers = Memo[str, Matcher](lambda language: Matcher(Lexicon(language, codes, own)))
         self.spotter, self.judge, self._weights = Spotter(index), Judge(index), cue_weights()
         self._supports = Memo[tuple[Name, Name, int], resolving.Support](_support)
         self._qualified = Memo[tuple[Name, Name], tuple[int, int] | None](
@@ -60,19 +65,29 @@ class Finder:
     def find(
         self, text: str, point: tuple[float, float] | None = None, language: str | None = None
     ) -> list[Mention]:
-        """`point` is the post's own longitude and latitude."""
+        """`point` is the post's own longitude and latitude. A language with no data is read as English."""
         words = words_of(text)
-        spots = self.spotter.spots(text, words)
-        if not spots:
-            return []
-        if len(spots) == 1 and not point and not spots[0][4].contested:
-            return [_mention(spots[0], 0, False)] if self.judge.accepts(text, words, spots[0]) else []
-        odds = [self.judge.odds(text, words, spot) for spot in spots]
+        if language in LANGUAGES:
+            matcher = self.matchers[language]
+            spots, weights = outside_credits(text, matcher.spots(text, words)), matcher.weights
+            spots, odds = matcher.likely(text, words, spots)
+        else:
+            if not (spots := self.spotter.spots(text, words)):
+                return []
+            spots, weights = outside_credits(text, spots), self._weights
+            if len(spots) == 1 and not point and not spots[0][4].contested:
+                return [_mention(spots[0], 0, False)] if self.judge.accepts(text, words, spots[0]) else []
+            odds = [self.judge.odds(text, words, spot) for spot in spots]
         return [
             _mention(spots[n], at, backed)
             for n, (at, backed, cue) in enumerate(self.readings(text, spots, odds, point))
-            if odds[n] + self._weights.get(cue, 0.0) > 0
+            if odds[n] + weights.get(cue, 0.0) > 0
         ]
+
+    def bearers(self, name: str, language: str | None = None) -> list[tuple[int, float, tuple[int, ...]]]:
+        """The id, prior and path of each place that a mention's `name` may mean, likeliest first."""
+        found = (self.matchers[language].lexicon if language in LANGUAGES else self._index).name(name)
+        return [(place.place_id, prior, place.path) for place, prior in found.bearers] if found else []
 
     def readings(
         self, text: str, spots: list[Spot], odds: list[float], point: tuple[float, float] | None
@@ -97,7 +112,8 @@ class Finder:
     def _weigh(
         self, name: Name, text: str, witnesses: dict[Name, int], point: tuple[float, float] | None
     ) -> Reading:
-        supports = [self._supports[name, other, at] for other, at in witnesses.items() if other is not name]
+        others = {other: at for other, at in witnesses.items() if other.key != name.key}
+        supports = [self._supports[name, other, at] for other, at in others.items()]
         if point:
             supports.append(resolving.geotag_support(name, *point))
         if name.contested and (offices := resolving.office_support(name, text)):
@@ -107,10 +123,8 @@ class Finder:
         at, backed, tie = resolving.choose(name, supports)
         place = name.bearers[at][0]
         if tie == resolving.UNRELATED and place.level == "city" and place.population >= NEWSWORTHY_TOWN:
-            others = (
-                other.bearers[max(meant, 0)][0] for other, meant in witnesses.items() if other is not name
-            )
-            if not point and all(other.level == "country" for other in others):
+            named = (other.bearers[max(meant, 0)][0] for other, meant in others.items())
+            if not point and all(other.level == "country" for other in named):
                 return at, backed, ""  # a country acts abroad: "Ethiopian forces seize Baidoa"
         small = place.level in ("city", "other") and 0 < place.population < SMALL_PLACE
         return at, backed, (_SMALL_TIES if small else _TIES)[tie]

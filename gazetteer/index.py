@@ -13,6 +13,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from burstmap.gazetteer.spelling import key_of
+
 DATA = Path(__file__).parent / "data"
 # Below the first, ids are GeoNames ids. From the second on, they belong to users' own places.
 FIRST_DERIVED_ID = 1_000_000_000
@@ -38,6 +40,7 @@ class Place(NamedTuple):
 
 
 Bearers = tuple[tuple[Place, float], ...]  # with their probabilities, likeliest first
+Entry = tuple[str, float, dict[int, float]]  # a shipped name's use, its odds, and its bearers' weights
 
 
 @dataclass(eq=False)
@@ -103,10 +106,15 @@ def shipped_place(place_id: int) -> Place | None:
 
 
 @cache
-def word_classes() -> dict[str, str]:
-    """Ordinary words ("common"), given names ("given"), and the classes of build/lists/words.txt."""
-    rows = (line.split("\t") for line in shipped_bytes("words").decode().splitlines())
+def word_classes(file: str = "words") -> dict[str, str]:
+    """Ordinary words ("common"), given names ("given"), and the classes that the filter weighs."""
+    rows = (line.split("\t") for line in shipped_bytes(file).decode().splitlines())
     return {word: word_class for word_class, words in rows for word in words.split()}
+
+
+def weights_of(bearers: str) -> dict[int, float]:
+    numbers = bearers.replace(":", " ").split()
+    return dict(zip(map(int, numbers[::2]), map(float, numbers[1::2]), strict=True))
 
 
 @cache
@@ -117,7 +125,7 @@ def _first_words() -> frozenset[str]:
 class Index:
     def __init__(self, focus: Sequence[str] = (), own: Own | None = None) -> None:
         self._focus, self._own = frozenset(focus), own or Own()
-        self._names = shipped_lines("names")
+        self._names, self.classes = shipped_lines("names"), word_classes()
         own_keys = {*self._own.places, *self._own.aliases}
         self._own_names = SortedLines(sorted(f"{key}\t".encode() for key in own_keys))
         own_places = chain(*self._own.places.values(), filter(None, self._own.aliases.values()))
@@ -145,24 +153,38 @@ class Index:
             self._made[key] = name
         return name
 
+    def run_together(self, letters: str) -> Name | None:
+        """The name that a hashtag spells without its spaces."""
+        spaced = shipped_lines("hashtags").fields(letters)
+        return self.name(letters) or (self.name(spaced[1]) if spaced else None)
+
+    def seat(self, country: Place) -> Name | None:
+        """The capital, under the name "Kenya capital"."""
+        fields = shipped_lines("places").fields(str(country.place_id))
+        name = self.name(f"{key_of(fields[4])} capital") if fields else None
+        return name if name and name.priors else None
+
     def place(self, place_id: int) -> Place:
         place = self._own_places.get(place_id) or shipped_place(place_id)
         assert place, "names.tsv.gz and places.tsv.gz come from one build"
         return place
+
+    def _entry(self, key: str) -> Entry | None:
+        fields = self._names.fields(key)
+        return (fields[1], float(fields[2]), weights_of(fields[3])) if fields else None
 
     def _make(self, key: str) -> Name | None:
         if key in self._own.aliases:
             meant = self._own.aliases[key]
             return Name(key, "name", ALIAS_ODDS, ((meant.place_id, 1.0),) if meant else (), self.place)
         weights: dict[int, float] = {}
-        if fields := self._names.fields(key):
-            use, odds, numbers = fields[1], float(fields[2]), fields[3].replace(":", " ").split()
-            if len(numbers) == 2 and not self._focus and key not in self._own.places:  # most names
-                return Name(key, use, odds, ((int(numbers[0]), 1.0),), self.place)
-            weights = dict(zip(map(int, numbers[::2]), map(float, numbers[1::2]), strict=True))
+        if entry := self._entry(key):
+            use, odds, weights = entry
+            if len(weights) == 1 and not self._focus and key not in self._own.places:  # most names
+                return Name(key, use, odds, ((next(iter(weights)), 1.0),), self.place)
         elif key not in self._own.places:
             return None
-        elif all(word in word_classes() for word in key.split()):
+        elif all(word in self.classes for word in key.split()):
             use, odds = "word", UNKNOWN_WORD_ODDS if " " not in key else UNKNOWN_ODDS
         else:
             use, odds = "name", UNKNOWN_ODDS
@@ -172,7 +194,7 @@ class Index:
                 use = "word" if use == "word" and " " not in key else "name"
             else:
                 weights.setdefault(place.place_id, max(place.population, 100))
-        if self._focus:
+        if self._focus and weights:
             in_focus = [n for n in weights if self.place(n).country_code in self._focus]
             weights |= {n: weights[n] * FOCUS_WEIGHT for n in in_focus}
             odds += FOCUS_ODDS * (max(weights, key=weights.__getitem__) in in_focus)

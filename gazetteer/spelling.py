@@ -3,11 +3,14 @@
 import re
 import unicodedata
 
-# Letters that Unicode does not decompose. `burstmap.name_key` in db/ holds the same list.
+# Letters that Unicode does not decompose, and Arabic ones that writers swap: teh marbuta, alef maksura,
+# alef wasla, and Persian yeh and kaf. `burstmap.name_key` in db/ holds the same lists.
 _LETTERS = str.maketrans(
-    {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ς": "σ"} | dict(zip("øłđðħıə", "olddhia", strict=True))
+    {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ς": "σ"}
+    | dict(zip("øłđðħıəґ", "olddhiaг", strict=True))
+    | dict(zip("\u0629\u0649\u0671\u06cc\u06a9", "\u0647\u064a\u0627\u064a\u0643", strict=True))
 )
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = re.compile("[\u0300-\u036f\u0640\u064b-\u065f\u0670]")  # with Arabic's vowels, hamza and tatweel
 _LINK_OR_HANDLE = re.compile(r"(?:[hH][tT][tT][pP][sS]?:|www\.|pic\.twitter\.com/)\S+|@\w[\w.@]*\w|@\w")
 
 

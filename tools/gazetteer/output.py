@@ -20,7 +20,7 @@ _MARKS = "[\u0304\u0323\u0331]|(?<=[DdHhZz])\u0327"  # macron, dot or bar below,
 OWN_MARKS = {"LT", "LV", "NZ", "VN"}
 
 
-def _write(name: str, rows: Iterable[Iterable[object]]) -> None:
+def write_table(name: str, rows: Iterable[Iterable[object]]) -> None:
     lines = sorted("\t".join(map(str, row)).encode() + b"\n" for row in rows)
     with replacing(DATA / f"{name}.tsv.gz") as draft:
         draft.write_bytes(gzip.compress(b"".join(lines), mtime=0))
@@ -29,9 +29,11 @@ def _write(name: str, rows: Iterable[Iterable[object]]) -> None:
 def write_places(places: list[Draft]) -> None:
     if len({place.place_id for place in places}) < len(places):
         raise ValueError("Two places have the same id.")
-    _write("regions", hierarchy.region_codes())
-    _write("places", map(_place_row, places))
-    _write("areas", ((p.place_id, shapely.to_wkt(p.area, 3).replace(", ", ",")) for p in places if p.area))
+    write_table("regions", hierarchy.region_codes())
+    write_table("places", map(_place_row, places))
+    write_table(
+        "areas", ((p.place_id, shapely.to_wkt(p.area, 3).replace(", ", ",")) for p in places if p.area)
+    )
 
 
 def _shown(place: Draft) -> str:
@@ -61,10 +63,10 @@ def write_names(claims: dict[str, list[Claim]]) -> None:
         if " " in key and found[0].weight >= RUN_TOGETHER_WEIGHT and len(key) > 6:
             run_together[key.replace(" ", "")] = key
     rows += [(key, "name", BLOCKED_ODDS, "") for key in blocked_phrases()]
-    _write("names", rows)
-    _write("openings", {(row[0].partition(" ")[0],) for row in rows})
-    _write("hashtags", run_together.items())
+    write_table("names", rows)
+    write_table("openings", {(row[0].partition(" ")[0],) for row in rows})
+    write_table("hashtags", run_together.items())
     by_class = defaultdict(list)
     for word, word_class in sorted(traits.classes().items()):
         by_class[word_class].append(word)
-    _write("words", ((word_class, " ".join(words)) for word_class, words in by_class.items()))
+    write_table("words", ((word_class, " ".join(words)) for word_class, words in by_class.items()))

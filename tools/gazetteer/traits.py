@@ -55,7 +55,7 @@ def _familiar(*verdicts: str) -> dict[str, str]:
     return {name: verdict for verdict, names in rows for name in names.split()}
 
 
-def _is_generic(key: str) -> bool:
+def is_generic(key: str) -> bool:
     """Many countries have a "Southern District"."""
     return all(
         classes().get(word) in ("compass", "unit") or word in ("national", "capital") for word in key.split()
@@ -72,7 +72,7 @@ def use_of(key: str, claims: list[Claim]) -> str:
         return "qualifier" if Form.CAPITALS not in forms else "initials" if key in classes() else "capitals"
     if key in _familiar("word"):
         return "word"
-    if " " in key and prominence(claims[0].place) > 2e6 and not _is_generic(key):
+    if " " in key and prominence(claims[0].place) > 2e6 and not is_generic(key):
         return "name"  # New York
     return "word" if all(classes().get(word, "given") != "given" for word in key.split()) else "name"
 
@@ -103,7 +103,7 @@ def traits(key: str, claims: list[Claim]) -> dict[str, float]:
             "several ordinary words": float(use == "word"),
             "several ordinary words abroad": float(use == "word" and abroad),
             "several words, of no town": float(top.place.level != "city"),
-            "generic": float(_is_generic(key)),
+            "generic": float(is_generic(key)),
             "starts with a title": float(classes().get(words[0]) == "title" and not saintly_or_unit),
             "starts with a given name": float(classes().get(words[0]) == "given"),
         }

@@ -16,8 +16,7 @@ def read(record: Record, into: Collector) -> None:
         if dig(commit, "operation") == "delete":
             into.delete("bluesky", post_id=uri)
         else:
-            edit = dig(commit, "operation") == "update"
-            bluesky.add(into, uri, record["commit"]["record"], did, record["time_us"], edit)
+            bluesky.add(into, uri, record["commit"]["record"], did)
     elif dig(record, "account", "status") == "deleted":  # the other states can be undone
         into.delete("bluesky", author=did)
     else:

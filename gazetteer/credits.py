@@ -1,0 +1,65 @@
+"""A publisher's name at either end of a headline says where the paper is, not where the news is."""
+
+import re
+import tomllib
+from functools import cache
+
+from burstmap.gazetteer.index import DATA
+from burstmap.gazetteer.spelling import fold
+from burstmap.gazetteer.spotting import Spot
+
+MOST_WORDS, REACH = 7, 400  # of a publisher's name; characters from the text's end that may hold it and links
+_DIVIDER = re.compile(
+    r" (?:[-–—|•·»/~]|--|::) | ?\| ?| \(?(?:[Vv][ií]a|Source:) | [(\[](?=[^()\[\]]*[)\]]\W*$)"
+)
+_HEAD = re.compile(r"(?:RT @\w+: )?[(\[]?([^:|)\]]{4,60}?)(?:[:|)\]]| [-–—] )")
+_WORD = re.compile(r"(?:https?:|[@#]|pic\.twitter)\S*|([^\W\d_]+|\d+)")
+_NAMED_AFTER = ("Times of ", "Voice of ", "Times Of ", "Voice Of ")
+
+
+@cache
+def _classes() -> dict[str, str]:
+    table = tomllib.loads((DATA / "publishers.toml").read_text(encoding="utf-8"))
+    return {fold(word): name for name, words in table.items() for word in words.split()}
+
+
+def outside_credits(text: str, spots: list[Spot]) -> list[Spot]:
+    """The spots that are no part of a publisher's name."""
+    if not spots:
+        return spots
+    start, end = 0, len(text)
+    if "-" in text or "|" in text or "ia " in text or text[-1] in ")]" or not text.isascii():
+        for divider in reversed(list(_DIVIDER.finditer(text, max(end - REACH, 0)))):
+            words = _words(text, divider.end(), end, spots)
+            if words and not _is_credit(words, surely=end < len(text), cited="a" in divider[0]):
+                break
+            end = divider.start() if words else end
+    if (head := _HEAD.match(text)) and spots[0][0] < head.end() < end - 10:
+        start = head.end() if _is_credit(_words(text, *head.span(1), spots), surely=True) else 0
+    if start or end < len(text) or "f " in text:
+        return [s for s in spots if start <= s[0] < end and not text.endswith(_NAMED_AFTER, 0, s[0])]
+    return spots
+
+
+def _words(text: str, start: int, end: int, spots: list[Spot]) -> list[str]:
+    """The class of each word, without links, handles and hashtags."""
+    found = []
+    for word in _WORD.finditer(text, start, end):
+        if word[1]:
+            word_class = _classes().get(fold(word[1]))
+            spot = next((spot for spot in spots if spot[0] <= word.start() < spot[1]), None)
+            if word[1].islower() and word_class != "minor" and text[word.start() - 1] != ".":
+                return ["prose"]
+            found.append(word_class or ("other" if not spot else spot[4].use))
+    return found
+
+
+def _is_credit(words: list[str], surely: bool, cited: bool = False) -> bool:
+    """`surely` leaves out the likes of "Kenya News", which is as often a section or a label."""
+    if not words or len(words) > MOST_WORDS or "prose" in words:
+        return False
+    if "masthead" in words:  # but "Japan Post Halts Deliveries" is a sentence
+        return "other" not in words[len(words) - words[::-1].index("masthead") :] or len(words) <= 3
+    if cited:  # "via Jakarta Globe", but not "flees via Turkey"
+        return "plain" in words
+    return not surely and "other" not in words and ("plain" in words or words == ["minor", "demonym"])

@@ -1,0 +1,1 @@
+"""Names in languages other than English. Each language is a few files in data/languages."""

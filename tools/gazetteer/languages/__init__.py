@@ -1,0 +1,1 @@
+"""Builds gazetteer/data/languages from the shipped places."""
