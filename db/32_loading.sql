@@ -1,5 +1,41 @@
 -- Loading. The app copies a batch into two temporary tables, and one function merges it into the stream.
 
+-- A post as its source gave it, be it stored or incoming.
+CREATE TYPE post_record AS (
+    source text, post_id text, created_at timestamptz, text text, author text, url text,
+    declared_language text, retweet boolean, lon double precision, lat double precision, author_id text,
+    original_id text, original_author_id text, edited_at timestamptz, inherited boolean
+);
+
+CREATE FUNCTION record_of(p anyelement) RETURNS post_record
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT ROW(
+        p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.declared_language, p.retweet, p.lon,
+        p.lat, p.author_id, p.original_id, p.original_author_id, p.edited_at, p.inherited
+    )::post_record
+$$;
+
+-- This and its like fetch first, since the shards of a cluster have neither our functions nor the batch.
+CREATE FUNCTION posts_with_ids(of_stream integer, ids text[]) RETURNS SETOF post
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM post WHERE stream_id = of_stream AND post_id = ANY(ids);
+END
+$$;
+
+CREATE FUNCTION stored_posts(of_stream integer, of_number bigint) RETURNS SETOF post_record
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+BEGIN
+    RETURN QUERY
+    SELECT source, post_id, created_at, text, author, url, declared_language, retweet, lon, lat, author_id,
+        original_id, original_author_id, edited_at, inherited
+    FROM post
+    WHERE stream_id = of_stream AND created_at >= span.since AND created_at < span.until;
+END
+$$;
+
 CREATE FUNCTION create_staging() RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -10,9 +46,9 @@ BEGIN
     CREATE TEMPORARY TABLE incoming_post (
         source text COLLATE "C", post_id text COLLATE "C", created_at timestamptz, text text, author text,
         url text, declared_language text, retweet boolean, lon double precision, lat double precision,
-        author_id text, original_id text, original_author_id text, edited_at timestamptz,
-        n integer, language text, terms text, said_length integer, excluded text, p_report real,
-        p_incident real
+        author_id text COLLATE "C", original_id text COLLATE "C", original_author_id text COLLATE "C",
+        edited_at timestamptz, inherited boolean, n integer, language text, terms text, said_length integer,
+        excluded text, p_report real, p_incident real
     ) ON COMMIT DELETE ROWS;
     CREATE TEMPORARY TABLE incoming_mention (
         n integer, start_offset integer, end_offset integer, place_id integer, demonym boolean, name text,
@@ -21,28 +57,30 @@ BEGIN
 END
 $$;
 
--- Of two records of one post, the one with the lower value is kept: the fuller text, then the one with a
--- point, then the one with an author. The rest only makes the choice independent of load order.
-CREATE FUNCTION preference(
-    body text, lon double precision, lat double precision, author text, created_at timestamptz, url text,
-    language text, retweet boolean
-) RETURNS bytea LANGUAGE sql STABLE AS $$
-    SELECT int4send(2147483647 - length(body)) || boolsend(lon IS NULL) || boolsend(author IS NULL)
-        || timestamptz_send(created_at)
-        || textsend(ROW(NOT retweet, url, language, author, lon, lat, body)::text)
-$$;
-
-CREATE FUNCTION insert_incoming(of_stream integer) RETURNS integer
+-- A geotag stands in where the text names no place.
+CREATE FUNCTION place_incoming() RETURNS void
 LANGUAGE plpgsql AS $$
-DECLARE
-    inserted integer;
 BEGIN
-    -- A geotag stands in where the text names no place.
     INSERT INTO incoming_mention
     SELECT n, -1, -1, place_id, false, NULL, true, 1
     FROM incoming_post, place_at(ST_Point(lon, lat, 4326)) AS place_id
     WHERE lon IS NOT NULL AND excluded IS NULL AND place_id IS NOT NULL
         AND n NOT IN (SELECT n FROM incoming_mention WHERE NOT demonym);
+END
+$$;
+
+CREATE FUNCTION insert_incoming(of_stream integer) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO post (
+        stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
+        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
+        original_author_id, edited_at, inherited
+    )
+    SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
+        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
+        original_author_id, edited_at, inherited
+    FROM incoming_post;
 
     INSERT INTO mention (
         stream_id, post_id, source, start_offset, end_offset, created_at, place_id, own_place_id, name,
@@ -51,105 +89,140 @@ BEGIN
     SELECT of_stream, post_id, source, start_offset, end_offset, created_at, place_id, place_id, name,
         demonym, backed, prior, excluded IS NOT NULL
     FROM incoming_mention JOIN incoming_post USING (n);
+END
+$$;
 
-    INSERT INTO post (
-        stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
-        original_author_id, edited_at
-    )
-    SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
-        excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
-        original_author_id, edited_at
-    FROM incoming_post;
-    GET DIAGNOSTICS inserted = ROW_COUNT;
-    RETURN inserted;
+-- What the batch adds to the stream. Its `successors` only take the place of stored posts.
+CREATE FUNCTION tally_incoming(successors integer[]) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (
+        WITH tally AS (
+            SELECT excluded, language, count(*) AS posts FROM incoming_post
+            WHERE n NOT IN (SELECT unnest(successors))
+            GROUP BY excluded, language
+        ), by_filter AS (
+            SELECT excluded, sum(posts) AS posts FROM tally WHERE excluded IS NOT NULL GROUP BY excluded
+        )
+        SELECT jsonb_build_object(
+            'loaded', (SELECT coalesce(sum(posts), 0) FROM tally),
+            'set_aside', (SELECT coalesce(jsonb_object_agg(excluded, posts), '{}') FROM by_filter),
+            'other_languages', (
+                SELECT coalesce(jsonb_object_agg(coalesce(language, 'und'), posts), '{}')
+                FROM tally WHERE excluded = 'language'
+            )
+        )
+    );
+END
+$$;
+
+-- Batches of new posts share this lock, and others hold it alone. Whoever will merge in a transaction takes
+-- it before the stream's lock.
+CREATE FUNCTION lock_merging(of_stream integer, shared boolean DEFAULT false) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF shared THEN
+        PERFORM pg_advisory_xact_lock_shared(hashtext('burstmap merging'), of_stream);
+    ELSE
+        PERFORM pg_advisory_xact_lock(hashtext('burstmap merging'), of_stream);
+    END IF;
 END
 $$;
 
 -- `prepared_by` is the stream's row as the loader knew it.
--- `clashing` counts the duplicates that share an id with a post of another time and another text.
-CREATE FUNCTION merge_incoming(
-    of_stream integer, prepared_by jsonb,
-    OUT loaded integer, OUT duplicate integer, OUT clashing integer, OUT removed integer, OUT frozen integer,
-    OUT set_aside jsonb
-) LANGUAGE plpgsql AS $$
+CREATE FUNCTION lock_unchanged(of_stream integer, prepared_by jsonb) RETURNS stream
+LANGUAGE plpgsql AS $$
 DECLARE
     s stream := lock_stream(of_stream);
-    ids text[];
-    rivals record;
-    successors integer[] := '{}';
 BEGIN
     IF jsonb_populate_record(s, prepared_by) IS DISTINCT FROM s THEN
         RAISE EXCEPTION 'Another command changed the settings of stream "%" during this load. '
             'Run it again.', s.name;
     END IF;
+    RETURN s;
+END
+$$;
 
-    DELETE FROM incoming_post WHERE created_at < s.frozen_before AND s.frozen_before IS NOT NULL;
+-- Whether nothing that was pruned, removed or renamed bears on posts of this time.
+CREATE FUNCTION is_unencumbered(of_stream integer, since timestamptz, until timestamptz) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN NOT (
+        EXISTS (SELECT FROM stream WHERE stream_id = of_stream AND frozen_before > since)
+        OR has_tombstones(of_stream)
+        OR EXISTS (SELECT FROM shared_id WHERE stream_id = of_stream)
+        OR has_inherited(of_stream, since, until)
+    );
+END
+$$;
+
+-- Most batches hold nothing but new posts. They are inserted side by side, unseen until they commit, and
+-- take the stream's lock only to queue their windows. Any other batch gives NULL, and nothing has changed.
+CREATE FUNCTION merge_new(of_stream integer, prepared_by jsonb) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+    batch record;
+    tally jsonb;
+    s stream;
+BEGIN
+    SELECT array_agg(post_id) AS ids, array_agg(created_at) AS instants, min(created_at) AS since,
+        max(created_at) AS until, count(edited_at) AS edits
+    INTO batch FROM incoming_post;
+    IF batch.edits > 0 OR NOT is_unencumbered(of_stream, batch.since, batch.until)
+        OR EXISTS (SELECT FROM incoming_post GROUP BY post_id, source HAVING count(*) > 1)
+        OR EXISTS (SELECT FROM posts_with_ids(of_stream, batch.ids)) THEN
+        RETURN NULL;
+    END IF;
+    tally := tally_incoming('{}');
+    BEGIN
+        PERFORM lock_merging(of_stream, shared => true);
+        PERFORM insert_incoming(of_stream);
+        s := lock_unchanged(of_stream, prepared_by);
+        IF NOT is_unencumbered(of_stream, batch.since, batch.until) THEN
+            RAISE serialization_failure;
+        END IF;
+    EXCEPTION WHEN unique_violation OR deadlock_detected OR serialization_failure THEN
+        RETURN NULL;  -- another batch or a removal came between
+    END;
+    PERFORM reopen_windows(s, batch.instants);
+    RETURN tally;
+END
+$$;
+
+CREATE FUNCTION merge_with_stored(of_stream integer, prepared_by jsonb) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream;
+    frozen integer;
+    removed integer;
+    shared_ids integer;
+    settled record;
+BEGIN
+    PERFORM lock_merging(of_stream);
+    s := lock_unchanged(of_stream, prepared_by);
+    removed := note_edits(s) + bar_incoming(s);
+    DELETE FROM incoming_post WHERE created_at < s.frozen_before;
     GET DIAGNOSTICS frozen = ROW_COUNT;
-    removed := 0;
-    IF EXISTS (SELECT FROM tombstone) THEN
-        DELETE FROM incoming_post AS i
-        WHERE EXISTS (
-            SELECT FROM tombstone AS t
-            WHERE t.digest IN (
-                post_digest(i.post_id), author_digest(i.author), author_digest(account_of(i.post_id))
-            )
-                AND t.stream_id IN (0, of_stream) AND t.source IN ('', i.source)
-        );
-        GET DIAGNOSTICS removed = ROW_COUNT;
-    END IF;
-
-    -- Most batches are all new, and cost one probe of the index here.
-    SELECT array_agg(post_id) INTO ids FROM incoming_post;
-    ids := ARRAY(SELECT post_id FROM post WHERE stream_id = of_stream AND post_id = ANY(ids))
-        || ARRAY(SELECT post_id FROM incoming_post GROUP BY post_id HAVING count(*) > 1);
-    duplicate := 0;
-    clashing := 0;
-    IF ids <> '{}' THEN
-        WITH stored AS MATERIALIZED (
-            SELECT * FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
-        ), contender AS (
-            SELECT -1 AS n, source, post_id, created_at, text, lon, lat, author, url, declared_language, retweet
-            FROM stored
-            UNION ALL
-            SELECT n, source, post_id, created_at, text, lon, lat, author, url, declared_language, retweet
-            FROM incoming_post
-        ), ranked AS (
-            SELECT
-                n, created_at, row_number() OVER best AS standing, first_value(n) OVER best AS winner,
-                created_at <> first_value(created_at) OVER best
-                    AND left(text, 20) <> left(first_value(text) OVER best, 20) AS clashes
-            FROM contender
-            WINDOW best AS (
-                PARTITION BY post_id, source
-                ORDER BY created_at < s.frozen_before DESC,
-                    preference(text, lon, lat, author, created_at, url, declared_language, retweet), n
-            )
-        )
-        SELECT
-            count(*) AS losers, count(*) FILTER (WHERE clashes) AS clashes,
-            array_agg(n) FILTER (WHERE n >= 0) AS incoming,
-            array_agg(created_at) FILTER (WHERE n < 0) AS instants,
-            array_agg(winner) FILTER (WHERE n < 0) AS successors
-        INTO rivals FROM ranked WHERE standing > 1;
-
-        duplicate := rivals.losers;
-        clashing := rivals.clashes;
-        DELETE FROM incoming_post WHERE n IN (SELECT unnest(rivals.incoming));
-        successors := coalesce(rivals.successors, '{}');
-        PERFORM delete_posts(of_stream, source, array_agg(post_id))
-        FROM incoming_post WHERE n IN (SELECT unnest(successors)) GROUP BY source;
-        PERFORM reopen_windows(s, rivals.instants);
-    END IF;
-
-    SELECT coalesce(jsonb_object_agg(excluded, posts), '{}') INTO set_aside
-    FROM (
-        SELECT excluded, count(*) AS posts FROM incoming_post
-        WHERE excluded IS NOT NULL AND n NOT IN (SELECT unnest(successors))
-        GROUP BY excluded
-    ) AS tally;
-    loaded := insert_incoming(of_stream) - cardinality(successors);
+    PERFORM scrub_incoming(s);
+    shared_ids := part_namesakes(s);
+    PERFORM adopt_inherited(s);
+    settled := settle_duplicates(s);
+    PERFORM insert_incoming(of_stream);
+    PERFORM retract_evidence(event_id) FROM unnest(settled.events) AS event_id;
+    PERFORM settle_retracted(settled.events);
     PERFORM reopen_windows(s, ARRAY(SELECT created_at FROM incoming_post));
+    RETURN tally_incoming(settled.successors) || jsonb_build_object(
+        'duplicate', settled.duplicate, 'removed', removed, 'frozen', frozen, 'shared_ids', shared_ids
+    );
+END
+$$;
+
+-- Returns what became of the batch, under the names of the app's Summary.
+CREATE FUNCTION merge_incoming(of_stream integer, prepared_by jsonb) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM place_incoming();
+    RETURN coalesce(merge_new(of_stream, prepared_by), merge_with_stored(of_stream, prepared_by));
 END
 $$;
 
@@ -158,23 +231,8 @@ CREATE FUNCTION replace_with_incoming(of_stream integer) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM delete_posts(of_stream, source, array_agg(post_id)) FROM incoming_post GROUP BY source;
+    PERFORM place_incoming();
     PERFORM insert_incoming(of_stream);
-END
-$$;
-
-CREATE FUNCTION stored_posts(of_stream integer, of_number bigint) RETURNS TABLE (
-    source text, post_id text, created_at timestamptz, body text, author text, url text, language text,
-    retweet boolean, lon double precision, lat double precision, author_id text, original_id text,
-    original_author_id text, edited_at timestamptz
-) LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    span record := window_bounds(of_stream, of_number);
-BEGIN
-    RETURN QUERY
-    SELECT p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.declared_language, p.retweet,
-        p.lon, p.lat, p.author_id, p.original_id, p.original_author_id, p.edited_at
-    FROM post AS p
-    WHERE p.stream_id = of_stream AND p.created_at >= span.since AND p.created_at < span.until;
 END
 $$;
 

@@ -1,10 +1,11 @@
 """Delete notices, `forget` and `prune`."""
 
+from datetime import UTC, datetime, timedelta
 from itertools import permutations
 
 import pytest
 
-from tests import invented
+from tests import invented, networks
 from tests.invented import post, write
 from tests.reading import column, results, tables_holding
 
@@ -130,3 +131,111 @@ def test_forget_reaches_pruned_windows(db, cli, run):
     assert [tables_holding(db, trace) for trace in TRACES] == [set()] * 3
     assert column(db, "SELECT event_id FROM burstmap.events WHERE synopsis <> '' ORDER BY 1") == events
     assert cli("db", "check").exit_code == 0
+
+
+@pytest.fixture
+def load(cli, tmp_path):
+    def load(records, *options):
+        done = cli("load", write(tmp_path / "posts.jsonl", records), *options)
+        assert done.exit_code == 0, done.stderr
+        return done.stderr
+
+    return load
+
+
+def texts(db):
+    return column(db, "SELECT text FROM burstmap.posts ORDER BY 1")
+
+
+def test_forget_asks_and_does_not_guess_between_namesakes(db, cli, load):
+    load([post(1, 0, "Flood", "sam"), post(2, 0, "Storm", "ann")], "--stream", "survey")
+    load([networks.row(1, "Fire", "Sam")])
+    for answer in "", "n\n":
+        refused = cli("forget", "--author", "sam", input=answer)
+        assert refused.exit_code == 1
+        assert 'sam on plain, in stream "survey": 1' in refused.stderr
+        assert 'Sam on twitter, in stream "default": 1' in refused.stderr
+    assert cli("forget", "--author", "ann", input="n\n").exit_code == 1
+    assert (len(texts(db)), column(db, "SELECT count(*) FROM tombstone")) == (3, [0])
+    assert cli("forget", "--author", "ann").exit_code == 0  # a script, with nobody to ask
+    assert cli("forget", "--author", "sam", "--yes").exit_code == 0
+    assert texts(db) == []
+
+
+def test_forget_promises_only_what_it_keeps(db, cli, load):
+    said = cli("forget", "--post", 424242).stderr
+    assert ("Nothing was done" in said, "left out" in said) == (True, False)
+    load([post(1, 0, "Flood"), post(2, 0, "Fire", "ann")])
+    cli("forget", "--post", 424242, "--stream", "default")
+    cli("forget", "--post", 1, "--author", "ann")
+    load([post(424242, 0, "Storm"), post(1, 0, "Flood in Kenya"), post(2, 0, "Fire")])
+    load([post(1, 0, "Flood")], "--stream", "later")
+    assert texts(db) == []
+    load([post(1, 1, "Frost"), post(2, 0, "Hail")])  # another file's rows
+    assert texts(db) == ["Frost", "Hail"]
+
+
+@pytest.mark.parametrize("whom", [("--post", networks.tweet_id(1)), ("--author", "ann")])
+def test_forget_reaches_retweets_as_the_release_stored_them(db, cli, load, whom):
+    original = networks.v1(1, networks.LONG)
+    retweets = [networks.v1_retweet(2, original), networks.row(3, networks.LONG) | {"is_retweet": True}]
+    load([original, *retweets])
+    db.execute("UPDATE post SET (author_id, original_id, original_author_id) = (NULL, NULL, NULL)")
+    assert "Posts removed: 3." in cli("forget", *whom).stderr
+    load(retweets, "--stream", "later")
+    assert tables_holding(db, "zebede") == set()
+
+
+def test_forget_searches_the_whole_of_a_rejected_record(db, cli, load):
+    def broken(word, author, length=3000):
+        return {"id": word, "created_at": "broken", "text": word + " x" * length, "author": author}
+
+    toot = networks.status(1, "Zebedee", "quillon", created_at="broken")
+    records = [post(1, 0, "Flood"), broken("Zebedee", "quillon"), broken("Innocent", "ann"), toot]
+    records.append(broken("Zebedee", "quillon", 150_000))
+    load(records)
+    cli("forget", "--author", "quillon", "--author", "quillon@one.example")
+    assert (tables_holding(db, "zebede"), tables_holding(db, "innocent")) == (set(), {"reject"})
+    load(records)
+    assert tables_holding(db, "zebede") == set()
+
+
+def test_tombstones_from_elsewhere_can_be_applied(db, load):
+    original = networks.v1(1, networks.LONG)
+    load([original, networks.row(2, f"RT @ann: {networks.LONG}"), networks.row(3, "Dry")])
+    db.execute("INSERT INTO tombstone VALUES (digest_of('post', %s), 0, '')", [original["id_str"]])
+    assert column(db, "SELECT apply_tombstones()") == [2]
+    assert texts(db) == ["Dry"]
+
+
+def test_an_edit_reaches_synopses_and_pruned_windows(db, cli, run):
+    telling = networks.status(1, TELLING["text"], created_at=TELLING["created_at"])
+    edited = telling | {"content": TELLING["text"].replace("Zebedee", "all"), "edited_at": "2023-06-01"}
+    run([*POSTS, telling], methods=["paper"])
+    run([*POSTS, telling], "pruned", ["paper"])
+    cli("prune", "--before", "2023-05-05", "--stream", "pruned", "--yes")
+    assert "event" in tables_holding(db, "zebede")
+    run([edited], methods=["paper"])
+    run([edited], "pruned", ["paper"])
+    assert tables_holding(db, "zebede") == set()
+
+
+def test_prune_freezes_only_finished_windows(db, cli, run):
+    now = datetime.now(UTC)
+
+    def dated(number, instant):
+        return post(number, 0, f"Flood {number}") | {"created_at": instant.isoformat()}
+
+    run([*POSTS, dated(1, now + timedelta(minutes=5)), dated(2, now.replace(2099, 1, 1))], methods=["paper"])
+    assert cli("prune", "--before", "2100-01-01", "--yes").exit_code == 0
+    assert column(db, "SELECT frozen_before FROM burstmap.streams") == [datetime(2023, 5, 7, tzinfo=UTC)]
+    run([dated(3, now)], methods=["paper"])
+    assert {"Flood 1", "Flood 2", "Flood 3"} <= set(texts(db))
+
+
+def test_prune_reads_its_date_in_the_streams_zone(db, cli, load):
+    times = {"Before": "2024-03-14T23:00:00+09:00", "After": "2024-03-15T03:00:00+09:00"}
+    load([post(text, 0, text) | {"created_at": time} for text, time in times.items()])
+    cli("detect", "--timezone", "Asia/Tokyo", "--window", "1h", "--method", "paper")
+    assert "2024-03-15 00:00 JST" in cli("prune", "--before", "2024-03-15", input="y\n").stderr
+    assert texts(db) == ["After"]

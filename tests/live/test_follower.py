@@ -55,10 +55,10 @@ def test_jetstream_is_filtered_and_its_notices_are_honoured(db, jetstream, follo
     assert texts(db) == ["Flood by bob", "Flood by cy"]
     remembered = """
         SELECT name FROM unnest(ARRAY['ann', 'stranger']) AS name
-        JOIN tombstone ON digest = post_digest('at://did:plc:' || name || '/app.bsky.feed.post/1')
+        JOIN tombstone ON digest = digest_of('post', 'at://did:plc:' || name || '/app.bsky.feed.post/1')
         UNION ALL
         SELECT name FROM unnest(ARRAY['bo', 'stranger1']) AS name
-        JOIN tombstone ON digest = author_digest('did:plc:' || name)
+        JOIN tombstone ON digest = digest_of('author', 'did:plc:' || name)
     """
     assert sorted(column(db, remembered)) == ["ann", "bo"]
     assert column(db, "SELECT count(*) FROM burstmap.rejects") == [1]

@@ -1,13 +1,15 @@
 """Looking after what is stored: `status`, `streams`, `forget`, `prune` and `worker`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from burstmap.cli.console import say
 from burstmap.cli.options import Jobs, StreamName, Yes, confirm
-from burstmap.database.spans import parse_instant
 from burstmap.errors import BurstmapError
+
+MATCHES_SHOWN = 40
 
 app = typer.Typer()
 streams_app = typer.Typer()
@@ -68,6 +70,7 @@ def forget(
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only from there, such as twitter.")
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Remove posts or authors from everything, and keep them from being loaded again."""
     from burstmap.admin import removal
@@ -75,14 +78,47 @@ def forget(
 
     if not (posts or authors):
         raise BurstmapError("Say what to forget, with --post ID or --author NAME.")
+    request = removal.Request(posts or [], authors or [], stream, source)
     with connect() as conn:
-        removed = removal.forget(conn, posts or [], authors or [], stream, source)
-    say(f"Posts removed: {removed:,}. They will be left out of later loads too.")
+        if not yes and (found := removal.matches(conn, request)):
+            for match in found[:MATCHES_SHOWN]:
+                whose = f"by {match.author or 'an unknown author'} on {match.source}"
+                what = f"Posts {whose}" if match.by_author else f"Post {match.asked} {whose}"
+                say(f'{what}, in stream "{match.stream}": {match.posts:,}')
+            if more := sum(match.posts for match in found[MATCHES_SHOWN:]):
+                say(f"Further posts: {more:,}")
+            _confirm_forgetting(removal.namesakes(found))
+        removed, ignored = removal.forget(conn, request)
+    if len(ignored) < len(request.post_ids) + len(request.authors):
+        say(f"Posts removed: {removed:,}. They will be left out of later loads too.")
+    for post_id in ignored:
+        say(
+            f"Nothing was done about {post_id}: no post has that id, and one so short may be any file's row "
+            "number. To keep it out of one stream, add --stream."
+        )
+
+
+def _confirm_forgetting(namesakes: bool) -> None:
+    """A script that cannot answer still forgets, since failing to is a leak, unless the name is in doubt."""
+    question = "Remove these and their retweets for good?"
+    if sys.stdin and sys.stdin.isatty():
+        confirm(question, yes=False)
+        return
+    answer = sys.stdin.readline().strip().lower() if sys.stdin else ""
+    if answer in ("y", "yes") or not (answer or namesakes):
+        return
+    advice = "Say which account is meant with --stream or --source, or add" if namesakes else "To go on, add"
+    raise BurstmapError(f"{question} Nothing was removed. {advice} --yes.")
 
 
 @app.command()
 def prune(
-    before: Annotated[str, typer.Option(metavar="DATE", help="Windows that end by this time are pruned.")],
+    before: Annotated[
+        str,
+        typer.Option(
+            metavar="DATE", help="Finished windows that end by this time, in the stream's zone, go."
+        ),
+    ],
     stream: StreamName = "default",
     yes: Yes = False,
 ) -> None:
@@ -91,11 +127,11 @@ def prune(
     from burstmap.database import streams
     from burstmap.database.connection import connect
 
-    instant = parse_instant(before)
     with connect() as conn:
         chosen = streams.named(conn, stream)
+        instant = removal.local_instant(conn, chosen, before)
         confirm(
-            f'Delete the posts of "{stream}" before {instant:%Y-%m-%d %H:%M} UTC that no event cites?', yes
+            f'Delete the posts of "{stream}" before {instant:%Y-%m-%d %H:%M %Z} that no event cites?', yes
         )
         say(f"Posts deleted: {removal.prune(conn, chosen, instant):,}.")
 

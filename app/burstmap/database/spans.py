@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from burstmap.errors import BurstmapError
 
@@ -27,13 +28,13 @@ def parse_length(text: str) -> timedelta:
     raise BurstmapError(f'"{text}" is not a window length from 1s to 3660d, such as 30m, 6h, 1d or 1w.')
 
 
-def parse_instant(text: str, *, end_of_day: bool = False) -> datetime:
-    """An ISO 8601 time, in UTC unless it says otherwise. A bare date is its start, or else its end."""
+def parse_instant(text: str, *, end_of_day: bool = False, zone: str = "UTC") -> datetime:
+    """An ISO 8601 time, in this zone unless it has an offset. A bare date is its start, or else its end."""
     spelt = re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text.strip().upper())
     try:
         instant = datetime.fromisoformat(spelt)
         if len(spelt) <= len(str(date.max)) and end_of_day:
             instant = datetime.combine(instant, time.max)
-        return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
+        return instant.replace(tzinfo=instant.tzinfo or ZoneInfo(zone)).astimezone(UTC)
     except (ValueError, OverflowError):
         raise BurstmapError(f'"{text}" is not a date such as 2015-11-13 or 2015-11-13T21:00+01:00.') from None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Post(NamedTuple):
@@ -22,14 +22,18 @@ class Post(NamedTuple):
     original_id: str | None = None  # of a retweet, if the record says
     original_author_id: str | None = None
     edited_at: datetime | None = None
+    inherited: bool | None = None  # stored by release 0.1.0
 
 
 class Deletion(NamedTuple):
-    """A source's notice that one post, or all that an author wrote, must go."""
+    """A notice that one post, or all that an author wrote, must go or lose its point, or may return."""
 
     source: str
     post_id: str | None = None
     author: str | None = None
+    action: Literal["remove", "scrub", "restore"] = "remove"
+    state: str | None = None  # what "restore" may end, such as a suspension
+    up_to: int | None = None  # a state's Unix time in microseconds, or the id of the last post to scrub
 
 
 class Reject(NamedTuple):
@@ -38,6 +42,7 @@ class Reject(NamedTuple):
     line: int
     reason: str
     record: str
+    whole: str | None = None  # not stored, but searched for ids and names; None if it is too large
 
 
 @dataclass
@@ -49,4 +54,5 @@ class Records:
     deletions: list[Deletion] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     notices: int = 0  # records that are neither posts nor errors, deletions included
+    private: int = 0  # those of the notices that are posts, but not public ones
     derived_ids: int = 0  # posts whose id was missing or rounded, and was made from their content

@@ -125,7 +125,7 @@ class _Follower:
         stream_id, feed = self._stream.stream_id, self._job.feed
         with conn.transaction():
             # Another command may have changed the stream's settings since the last batch.
-            conn.execute("SELECT lock_stream(%s)", (stream_id,))
+            conn.execute("SELECT lock_merging(%s), lock_stream(%s)", (stream_id, stream_id))
             self._stream = streams.named(conn, self._stream.name)
             if feed.whole_network:
                 records = self._sieve.sift(conn, stream_id, records)

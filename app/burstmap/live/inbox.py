@@ -87,6 +87,7 @@ class Inbox:
         old.records.deletions += new.records.deletions
         old.records.rejects += new.records.rejects
         old.records.notices += new.records.notices
+        old.records.private += new.records.private
         old.records.derived_ids += new.records.derived_ids
         position = max(filter(None, [old.position, new.position]), default=None)
         self._waiting = Delivery(

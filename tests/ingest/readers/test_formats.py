@@ -84,7 +84,7 @@ SAME_TWEET = {
     "rtweet": table({
         "status_id": f"x{ID}", "created_at": "2020-02-23 15:04:05", "screen_name": "ann", "text": ESCAPED,
         "lang": "en", "coords_coords": "NA NA", "geo_coords": "NA NA", "url": "https://ann.example",
-        "bbox_coords": "-9 -8 -8 -9 51.8 51.8 52 52",
+        "bbox_coords": "-8.6 -8.4 -8.4 -8.6 51.8 51.8 52 52",
     }),
     "hydrator": table({
         "coordinates": "-8.5,51.9", "created_at": V1_TIME, "id": ID, "lang": "en", "text": ESCAPED,
@@ -104,7 +104,8 @@ SAME_TWEET = {
 @pytest.mark.parametrize("name", SAME_TWEET)
 def test_one_tweet_is_the_same_post_in_every_format(load, name):
     records = load(SAME_TWEET[name])
-    assert (records.posts, records.rejects, records.notices) == ([TWEET], [], 0)
+    [post] = records.posts
+    assert (post._replace(author_id=None), records.rejects, records.notices) == (TWEET, [], 0)
 
 
 def test_retweets_carry_the_whole_original_which_is_no_post_itself(load):
@@ -129,10 +130,13 @@ def box(west, south, east, north):
 @pytest.mark.parametrize(
     ("fields", "point"),
     [
-        ({"coordinates": {"coordinates": [10, 50]}, "place": box(0, 0, 2, 4)}, (10, 50)),
-        ({"geo": {"coordinates": [50, 10]}, "place": box(0, 0, 2, 4)}, (10, 50)),
-        ({"coordinates": {"coordinates": [0, 0]}, "place": box(0, 0, 2, 4)}, (1, 2)),
-        ({"place": box(176, -20, -178, -16)}, (179, -18)),
+        ({"coordinates": {"coordinates": [10, 50]}, "place": box(0, 0, 0.2, 0.4)}, (10, 50)),
+        ({"geo": {"coordinates": [50, 10]}, "place": box(0, 0, 0.2, 0.4)}, (10, 50)),
+        ({"coordinates": {"coordinates": [0, 0]}, "place": box(0, 0, 0.2, 0.4)}, (0.1, 0.2)),
+        ({"place": box(179.6, -18.2, -179.8, -17.8)}, (179.9, -18)),
+        ({"place": box(5.9, 47.3, 15, 55.1)}, (None, None)),
+        ({"place": box(5.7, 49.4, 6.5, 50.2) | {"place_type": "country"}}, (None, None)),
+        ({"place": box(5.7, 49.4, 6.5, 50.2) | {"place_type": "admin"}}, (None, None)),
         ({"coordinates": {"coordinates": [10, 95]}}, (None, None)),
     ],
 )
@@ -142,9 +146,9 @@ def test_points(load, fields, point):
 
 
 def test_a_v2_place_is_looked_up_in_the_page(load):
-    includes = {"places": [{"id": "p", "geo": {"bbox": [0, 0, 2, 4]}}]}
+    includes = {"places": [{"id": "p", "geo": {"bbox": [0, 0, 0.2, 0.4]}}]}
     [post] = load([{"data": [V2 | {"geo": {"place_id": "p"}}], "includes": includes}]).posts
-    assert (post.lon, post.lat, post.author) == (1, 2, "7")
+    assert (post.lon, post.lat, post.author) == (0.1, 0.2, "7")
 
 
 @pytest.mark.parametrize(("tag", "language"), [("und", None), ("qme", None), ("EN-gb", "en"), ("in", "id")])
@@ -186,7 +190,11 @@ def test_mastodon(load):
     post, boost = load([STATUS, elsewhere, STATUS | {"visibility": "direct"}]).posts
     text = "Wind & rain\nin #Cork\n\n<b>"
     assert post == Post("mastodon:one.example", "42", WHEN, text, "ann@one.example", STATUS["url"], "en")
-    assert (boost.source, boost.text, boost.retweet) == ("mastodon:two.example", text, True)
+    assert (boost.source, boost.text, boost.retweet) == (
+        "mastodon:two.example",
+        f"RT @ann@one.example: {text}",
+        True,
+    )
 
 
 def test_bluesky(load):
@@ -194,9 +202,13 @@ def test_bluesky(load):
     feed = {"feed": [VIEW, {"post": VIEW, "reply": {"parent": VIEW}}, {"post": VIEW, "reason": reason}]}
     bare, wrapped, repost, live = load([feed, commit("create")]).posts
     link = "https://bsky.app/profile/did:plc:ann/post/3k"
-    assert bare == wrapped == Post("bluesky", URI, WHEN, "R&amp;D", "ann.example", link, "en")
+    assert (
+        bare
+        == wrapped
+        == Post("bluesky", URI, WHEN, "R&amp;D", "ann.example", link, "en", author_id="did:plc:ann")
+    )
     assert live == bare._replace(author="did:plc:ann")
-    assert repost.retweet
+    assert (repost.text, repost.original_id) == ("RT @ann.example: R&amp;D", URI)
     assert repost.post_id != URI
 
 

@@ -6,36 +6,41 @@ from dataclasses import asdict
 from psycopg.types.json import Jsonb
 
 from burstmap.database.connection import Connection
-from burstmap.database.queries import records, scalar
+from burstmap.database.queries import scalar
 from burstmap.database.streams import Stream
 from burstmap.ingest.loading.staging import stage
-from burstmap.ingest.loading.summary import Summary
+from burstmap.ingest.loading.summary import REJECTS_KEPT, Summary
 from burstmap.ingest.post import Post, Records
+from burstmap.ingest.readers.times import on_their_days
 
 POSTS_AT_A_TIME = 10_000
 
 
 def store_batch(conn: Connection, stream: Stream, batch: Records) -> Summary:
-    summary = Summary(notices=batch.notices, derived_ids=batch.derived_ids)
+    summary = Summary(
+        notices=batch.notices - batch.private, private=batch.private, derived_ids=batch.derived_ids
+    )
     with conn.transaction():
         if batch.posts:
-            stage(conn, stream.preparation, batch.posts)
-            prepared_by = Jsonb(asdict(stream.preparation))
-            [merged] = records(conn, "SELECT * FROM merge_incoming(%s, %s)", stream.stream_id, prepared_by)
-            summary += Summary(set_aside=Counter(merged.pop("set_aside")), **merged)
-        for source in sorted({notice.source for notice in batch.deletions}):
-            notices = [notice for notice in batch.deletions if notice.source == source]
-            ids = [notice.post_id for notice in notices if notice.post_id]
-            authors = [notice.author for notice in notices if notice.author and not notice.post_id]
-            summary.deleted += scalar(
-                conn, "SELECT forget(%s, %s, %s, %s)", stream.stream_id, source, ids, authors
-            )
+            summary += _merge(conn, stream, batch.posts)
+        if batch.deletions:
+            notices = Jsonb([notice._asdict() for notice in batch.deletions])
+            summary.deleted = scalar(conn, "SELECT apply_notices(%s, %s)", stream.stream_id, notices)
         if batch.rejects:
             first = batch.rejects[0]
             summary.reject_reasons[f"{batch.file}, line {first.line}: {first.reason}"] = len(batch.rejects)
-            columns = map(list, zip(*batch.rejects, strict=True))
-            conn.execute("SELECT store_rejects(%s, %s, %s, %s, %s)", (stream.stream_id, batch.file, *columns))
+            columns = map(list, zip(*batch.rejects[:REJECTS_KEPT], strict=True))
+            query = "SELECT store_rejects(%s, %s, %s, %s, %s, %s, %s)"
+            conn.execute(query, (stream.stream_id, batch.file, REJECTS_KEPT, *columns))
     return summary
+
+
+def _merge(conn: Connection, stream: Stream, posts: list[Post]) -> Summary:
+    zone = scalar(conn, "SELECT time_zone FROM stream WHERE stream_id = %s", stream.stream_id) or "UTC"
+    stage(conn, stream.preparation, on_their_days(posts, zone))
+    prepared_by = Jsonb(asdict(stream.preparation))
+    merged = scalar(conn, "SELECT merge_incoming(%s, %s)", stream.stream_id, prepared_by)
+    return Summary(**merged | {name: Counter(merged[name]) for name in ("set_aside", "other_languages")})
 
 
 def prepare_again(conn: Connection, stream: Stream, window: int) -> None:

@@ -1,9 +1,10 @@
 """Loads files: this process cuts them into chunks, and the crew parses, prepares and stores those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any, Self
 
 from burstmap.database.connection import Connection
 from burstmap.database.crew import Crew
@@ -11,7 +12,7 @@ from burstmap.database.streams import Stream
 from burstmap.errors import BurstmapError
 from burstmap.ingest.loading.batches import store_batch
 from burstmap.ingest.loading.summary import Summary
-from burstmap.ingest.readers import Chunk, NoPostsError, ReadOptions, list_files, read
+from burstmap.ingest.readers import Chunk, NoPostsError, ReadOptions, list_files, read, read_records
 from burstmap.progress import log, progress
 
 LARGE_BYTES = 1_000_000
@@ -32,11 +33,22 @@ class Load:
             nothing = f"No file of posts was found in {', '.join(map(str, paths))}."
             raise BurstmapError("\n".join(self.summary.failures) or nothing)
         self._chunks = chain([first], chunks)
+        self._large = self._size is None or self._size > LARGE_BYTES
+
+    @classmethod
+    def of_records(cls, records: Iterable[Mapping[str, Any]], options: ReadOptions) -> Self:
+        """Dicts instead of files. Having none is no error."""
+        load, given = cls.__new__(cls), iter(records)
+        first = list(islice(given, 1))
+        chunks = read_records(chain(first, given), options) if first else iter(())
+        start = list(islice(chunks, 2))
+        load.summary, load._size = Summary(), None
+        load._chunks, load._large = chain(start, chunks), len(start) > 1
+        return load
 
     def into(self, crew: Crew, stream: Stream) -> Summary:
         with progress("Loading", self._size) as advance:
-            large = self._size is None or self._size > LARGE_BYTES
-            for done, stored in crew.map(partial(_load_chunk, stream), self._chunks, large=large):
+            for done, stored in crew.map(partial(_load_chunk, stream), self._chunks, large=self._large):
                 self.summary += stored
                 advance(done)
         crew.conn.execute("SELECT overtake_feed(%s)", (stream.stream_id,))

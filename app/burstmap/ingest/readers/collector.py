@@ -4,7 +4,8 @@ import re
 import reprlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
@@ -19,17 +20,29 @@ _TWEET_LINK = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status(?
 # Exporters dress a tweet's id up as text, to keep spreadsheets from rounding it.
 _DRESSED_ID = re.compile(r"""(?:x|'|ID:? ?|=?")(\d+)["']?""")
 _HANDLE = re.compile(r"(?!\d+$)\w{1,20}", re.ASCII)
+_RETWEET = re.compile(r"RT @(\S+): ?")
+
+
+class Original(NamedTuple):
+    """What a retweet's record says of the post that it repeats. Its own text may be cut short."""
+
+    post_id: object = None
+    handle: object = None
+    author_id: object = None
+    text: object = None
 
 
 def reject(line: int, reason: str, record: object = "") -> Reject:
     if isinstance(record, bytes):
-        record = record[: 4 * limits.REJECT_CHARACTERS].decode(errors="backslashreplace")
+        record = record[: 4 * limits.TEXT_CHARACTERS + 4].decode(errors="backslashreplace")
     if not isinstance(record, str):
         try:
             record = orjson.dumps(record, default=str).decode()
         except TypeError:
             record = reprlib.repr(record)
-    return Reject(line, values.storable(reason), values.storable(record[: limits.REJECT_CHARACTERS]))
+    start = values.storable(record[: limits.TEXT_CHARACTERS])
+    whole = start if len(record) <= limits.TEXT_CHARACTERS and reason != limits.TOO_LARGE else None
+    return Reject(line, values.storable(reason), start[: limits.REJECT_CHARACTERS], whole)
 
 
 class Collector:
@@ -38,6 +51,7 @@ class Collector:
         self.options = options
         self.clock = Clock(options.timezone, options.date_order)
         self.line = 0
+        self.blanks = 0
         self.recognised = False  # whether any record had the shape of a post, readable or not
         self.zeros_mean_rounded = False
 
@@ -66,6 +80,9 @@ class Collector:
         retweet: bool = False,
         point: values.Point | None = None,
         escaped: bool = True,
+        author_id: object = None,
+        original: Original | None = None,
+        edited_at: object = None,
     ) -> None:
         """Add a post. `escaped` says that the text may hold HTML entities."""
         self.recognised = True
@@ -81,24 +98,77 @@ class Collector:
             self.records.derived_ids += 1
         elif source == "twitter" and key.isdecimal() and not _TWEET_LINK.match(link or ""):
             link = f"https://twitter.com/{who if who and _HANDLE.fullmatch(who) else 'i'}/status/{key}"
-        retweet = retweet or body.startswith("RT @")
-        lon, lat = point or (None, None)
-        source = self.options.source or source
-        post = Post(source, key, moment, body, who, link, values.language(language), retweet, lon, lat)
-        self.records.posts.append(post)
+        repeated: tuple[str | None, str | None] = (None, None)
+        if original:
+            body = _retweeted(body, original, escaped)
+            repeated = self._other_id(source, original.post_id), self._other_id(source, original.author_id)
+        self.records.posts.append(
+            Post(
+                self.options.source or source,
+                key,
+                moment,
+                body,
+                who,
+                link,
+                values.language(language),
+                retweet or original is not None or body.startswith("RT @"),
+                *(point or (None, None)),
+                None if author_id is None else self._other_id(source, author_id),
+                *repeated,
+                None if edited_at is None else self.time(edited_at),
+            )
+        )
+
+    def time(self, value: object) -> datetime | None:
+        """Read a time that a record can do without."""
+        with suppress(RecordError):
+            return self.clock.read(value)
+        return None
 
     def notice(self) -> None:
         self.records.notices += 1
 
+    def blank(self) -> None:
+        """Count a record that has no words."""
+        self.blanks += 1
+        self.notice()
+
+    def private(self, source: str, post_id: object) -> None:
+        """Leave out a post that is not public. A copy from when it was, or from another tool, goes too."""
+        if key := self._other_id(source, post_id):
+            self.request(source, post_id=key)
+        self.records.private += 1
+        self.notice()
+
     def delete(self, source: str, *, post_id: object = None, author: object = None) -> None:
+        self.request(source, post_id=post_id, author=author)
+        self.notice()
+
+    def request(
+        self,
+        source: str,
+        action: Literal["remove", "scrub", "restore"] = "remove",
+        *,
+        post_id: object = None,
+        author: object = None,
+        state: str | None = None,
+        up_to: int | None = None,
+    ) -> None:
+        """Pass on one of the things that a record asks for."""
         key, who = values.name(post_id, "id"), values.name(author, "author")
         if key is None and who is None:
-            raise RecordError("the delete notice names no post")
-        self.records.deletions.append(Deletion(self.options.source or source, key, who))
-        self.notice()
+            raise RecordError("the notice names no post")
+        if up_to is not None and abs(up_to) >= 2**63:
+            raise RecordError("the notice's id is too large")
+        self.records.deletions.append(Deletion(self.options.source or source, key, who, action, state, up_to))
 
     def reject(self, reason: str, record: object = "") -> None:
         self.records.rejects.append(reject(self.line, reason, record))
+
+    def _other_id(self, source: str, value: object) -> str | None:
+        with suppress(RecordError):
+            return self._exact_id(source, values.name(value, "id"), None)
+        return None
 
     def _exact_id(self, source: str, given: str | None, link: str | None) -> str | None:
         if source == "twitter" and given and (dressed := _DRESSED_ID.fullmatch(given)):
@@ -120,6 +190,17 @@ def _text(value: object, escaped: bool) -> str:
     if len(text) > limits.TEXT_CHARACTERS:
         raise RecordError(f"its text is longer than {limits.TEXT_CHARACTERS:,} characters")
     return values.storable(values.unescape(text) if escaped else text)
+
+
+def _retweeted(own: str, original: Original, escaped: bool) -> str:
+    """Give "RT @handle: " and the original's text, as far as the record has them."""
+    start = _RETWEET.match(own)
+    handle = values.name(original.handle, "author") or (start and start[1])
+    if values.filled(original.text):
+        own = _text(original.text, escaped)
+    elif start:
+        return own
+    return f"RT @{handle.removeprefix('@')}: {own}" if handle else own
 
 
 def _remains(rounded: str | None) -> float | None:

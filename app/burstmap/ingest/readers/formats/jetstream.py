@@ -16,7 +16,8 @@ def read(record: Record, into: Collector) -> None:
         if dig(commit, "operation") == "delete":
             into.delete("bluesky", post_id=uri)
         else:
-            bluesky.add(into, uri, record["commit"]["record"], did)
+            edit = dig(commit, "operation") == "update"
+            bluesky.add(into, uri, record["commit"]["record"], did, record["time_us"], edit)
     elif dig(record, "account", "status") == "deleted":  # the other states can be undone
         into.delete("bluesky", author=did)
     else:

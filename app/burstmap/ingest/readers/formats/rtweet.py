@@ -1,8 +1,9 @@
 """Tables made by the R package rtweet."""
 
-from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.collector import Collector, Original
 from burstmap.ingest.readers.columns import Header, Row
-from burstmap.ingest.readers.values import centre, lat_lon, lon_lat, numbers, true
+from burstmap.ingest.readers.formats.twitter_v1 import place_point
+from burstmap.ingest.readers.values import lat_lon, lon_lat, numbers, true
 
 
 def recognises(header: Header) -> bool:
@@ -10,6 +11,10 @@ def recognises(header: Header) -> bool:
 
 
 def read(row: Row, into: Collector) -> None:
+    if true(row["protected"]):
+        into.private("twitter", row["status_id"])
+        return
+    original = Original(*(row[f"retweet_{part}"] for part in ("status_id", "screen_name", "user_id", "text")))
     box = numbers(row["bbox_coords"])  # four longitudes, then four latitudes
     corners = list(zip(box[:4], box[4:], strict=False))
     into.post(
@@ -20,6 +25,9 @@ def read(row: Row, into: Collector) -> None:
         author=row["screen_name"],
         url=row["status_url"],
         language=row["lang"],
-        retweet=true(row["is_retweet"]),
-        point=lon_lat(row["coords_coords"]) or lat_lon(row["geo_coords"]) or centre(corners),
+        author_id=row["user_id"],
+        original=original if true(row["is_retweet"]) else None,
+        point=lon_lat(row["coords_coords"])
+        or lat_lon(row["geo_coords"])
+        or place_point(row["place_type"], corners),
     )

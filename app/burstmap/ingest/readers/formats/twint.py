@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from burstmap.ingest.readers.collector import Collector
+from burstmap.ingest.readers.collector import Collector, Original
 from burstmap.ingest.readers.columns import Header, Row
 from burstmap.ingest.readers.read_options import RecordError
 from burstmap.ingest.readers.values import lat_lon, true
@@ -38,9 +38,17 @@ def read(row: Row, into: Collector) -> None:
         author=row["username"],
         url=row["link"],
         language=row["language"],
-        retweet=true(row["retweet"]),
+        author_id=row["user_id"],
+        original=_original(row) if true(row["retweet"]) else None,
         point=lat_lon(row["place"]) if "Point" in str(row["place"]) else None,
     )
+
+
+def _original(row: Row) -> Original:
+    """Early versions wrote the original under its own id, and the retweeter in these columns."""
+    if not str(row["tweet"]).startswith("RT @"):
+        return Original()
+    return Original(row["retweet_id"], author_id=row["user_rt_id"], text=row["user_rt"])
 
 
 def _time(row: Row, into: Collector) -> object:

@@ -1,0 +1,247 @@
+-- Tombstones. Each is the hash of a mark by which a removed post, or a retweet of it, would be known again.
+-- Stored and incoming posts are judged by the same marks, so it does not matter which came first.
+-- Stream 0 stands for all, those yet to be made included, and an empty source for any.
+
+CREATE FUNCTION digest_of(kind text, mark text) RETURNS bytea
+LANGUAGE sql IMMUTABLE AS $$ SELECT sha256(textsend(kind || ' ' || mark)) $$;
+
+CREATE FUNCTION author_key(author text) RETURNS text
+LANGUAGE sql IMMUTABLE AS $$ SELECT lower(ltrim(author, '@')) $$;
+
+CREATE FUNCTION row_mark(p post_record) RETURNS bytea
+LANGUAGE sql IMMUTABLE AS $$ SELECT digest_of('row', p.post_id || ' ' || p.text) $$;
+
+-- A row number alone would also keep out other files' posts, and content without an author other people's.
+CREATE FUNCTION own_marks(p post_record) RETURNS bytea[]
+LANGUAGE sql STABLE AS $$
+    SELECT CASE
+        WHEN NOT may_repeat(p.source, p.post_id) THEN ARRAY[digest_of('post', p.post_id)]
+        WHEN p.source = 'twitter' OR p.author IS NULL THEN ARRAY[row_mark(p)]
+        ELSE ARRAY[row_mark(p), digest_of('post', content_id(p))]
+    END
+$$;
+
+CREATE FUNCTION dated_mark(p post_record) RETURNS bytea
+LANGUAGE sql STABLE AS $$ SELECT digest_of('dated', p.post_id || ' ' || extract(epoch FROM p.created_at)) $$;
+
+-- How a retweet that does not give its original's id is known: by the author and the start of the text.
+CREATE FUNCTION echo(handle text, said text, characters integer) RETURNS bytea
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT digest_of('echo', lower(handle) || ' ' || nullif(
+        left(btrim(regexp_replace(coalesce(before_cut(said), said), '\s+', ' ', 'g')), characters), ''
+    ))
+$$;
+
+-- The handle is "*" where the original's is unknown, and empty for retweets that name none.
+CREATE FUNCTION echoes_of(p post_record) RETURNS bytea[]
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY[echo(handle, said, 80), echo(handle, said, 30), echo('', said, 80)]
+    FROM (
+        SELECT CASE WHEN p.author !~ '^\d+$' THEN p.author ELSE '*' END, (regexp_split_to_array(p.text, '\mRT @'))[1]
+    ) AS original (handle, said)
+    WHERE NOT p.retweet
+$$;
+
+-- The marks of what a post repeats, be it a retweet or a comment with "RT @handle: " and a copy.
+CREATE FUNCTION borrowed_marks(p post_record) RETURNS bytea[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    marks bytea[] := ARRAY[digest_of('post', p.original_id), digest_of('author', lower(p.original_author_id))];
+    parts text[] := regexp_split_to_array(p.text, '\mRT @');
+    handle text;
+    said text;
+    characters integer;
+BEGIN
+    IF p.retweet AND p.original_id IS NULL THEN
+        marks := marks || echo('', parts[1], 80);
+    END IF;
+    FOR i IN 2..cardinality(parts) LOOP
+        handle := substring(parts[i] FROM '^\S*');
+        CONTINUE WHEN handle NOT LIKE '%:' AND NOT (i = 2 AND parts[1] = '');
+        said := substr(parts[i], length(handle) + 1);
+        handle := lower(rtrim(handle, ':'));
+        marks := marks || digest_of('author', handle);
+        IF p.original_author_id IS NULL THEN
+            marks := marks || digest_of('handle', handle);
+        END IF;
+        IF p.original_id IS NULL OR i > 2 THEN
+            characters := CASE WHEN length(before_cut(said)) <= 80 THEN 30 ELSE 80 END;
+            marks := marks || ARRAY[echo(handle, said, characters), echo('*', said, characters)];
+        END IF;
+    END LOOP;
+    RETURN marks;
+END
+$$;
+
+CREATE TYPE verdict AS (stream_id integer, post post_record, cause bytea, up_to bigint, by_author boolean);
+
+-- One row for each tombstone that bars the post. A "handle" is that of an account that was removed by its id,
+-- and may have passed to another since. A Mastodon boost and its original are of different servers.
+CREATE FUNCTION verdicts_on(of_stream integer, p post_record) RETURNS SETOF verdict
+LANGUAGE sql STABLE AS $$
+    SELECT of_stream, p, t.cause, t.up_to, mark.kind = 'author'
+    FROM (
+        SELECT digest_of('post', p.post_id), 'own'
+        UNION ALL
+        SELECT digest_of('handle', author_key(p.author)), 'own' WHERE p.author_id IS NULL
+        UNION ALL
+        SELECT unnest(ARRAY[row_mark(p), dated_mark(p), digest_of('post', content_id(p))]), 'own'
+        WHERE may_repeat(p.source, p.post_id) OR length(p.post_id) < 14
+        UNION ALL
+        SELECT unnest(ARRAY[digest_of('author', author_key(p.author)), digest_of('author', lower(p.author_id))]),
+            'author'
+        UNION ALL
+        SELECT unnest(borrowed_marks(p)), 'borrowed' WHERE p.retweet OR strpos(p.text, 'RT @') > 0
+    ) AS mark (digest, kind)
+    JOIN tombstone AS t USING (digest)
+    WHERE t.stream_id IN (0, of_stream) AND (
+        t.source IN ('', p.source)
+        OR mark.kind = 'borrowed' AND split_part(t.source, ':', 1) = split_part(p.source, ':', 1)
+    )
+$$;
+
+CREATE FUNCTION has_tombstones(of_stream integer) RETURNS boolean
+LANGUAGE sql STABLE AS $$ SELECT EXISTS (SELECT FROM tombstone WHERE stream_id IN (0, of_stream)) $$;
+
+-- Returns the digests that are new. What has two causes stays for good, since either may end first.
+CREATE FUNCTION lay_tombstones(stones tombstone[]) RETURNS bytea[]
+LANGUAGE plpgsql AS $$
+DECLARE
+    laid tombstone[];
+BEGIN
+    WITH written AS (
+        INSERT INTO tombstone AS t (digest, stream_id, source, cause, up_to)
+        SELECT digest, stream_id, source,
+            CASE WHEN count(DISTINCT coalesce(cause, '')) = 1 THEN (array_agg(cause))[1] END, max(up_to)
+        FROM unnest(stones) WHERE digest IS NOT NULL
+        GROUP BY digest, stream_id, source
+        ORDER BY digest, stream_id, source
+        ON CONFLICT (digest, stream_id, source) DO UPDATE
+        SET cause = CASE WHEN t.cause = excluded.cause THEN t.cause END, up_to = greatest(t.up_to, excluded.up_to)
+        WHERE t.cause IS NOT NULL AND t.cause IS DISTINCT FROM excluded.cause OR excluded.up_to > t.up_to
+        RETURNING t
+    )
+    SELECT array_agg(t) INTO laid FROM written;
+    PERFORM forget_rejects(stream_id, array_agg(digest)) FROM unnest(laid) GROUP BY stream_id;
+    RETURN ARRAY(SELECT digest FROM unnest(laid));
+END
+$$;
+
+CREATE FUNCTION stone(
+    digest bytea, of_stream integer, of_source text, cause bytea DEFAULT NULL, up_to bigint DEFAULT NULL
+) RETURNS tombstone
+LANGUAGE sql IMMUTABLE AS $$ SELECT ROW(digest, of_stream, of_source, cause, up_to)::tombstone $$;
+
+-- What is still to be looked for among the stored posts: these ids and authors, and echoes from `since` on.
+CREATE TYPE trail AS (ids text[], authors text[], since timestamptz);
+
+-- Another file may hold a removed post without its author, a retweet of it, or its account's other name.
+CREATE FUNCTION mark_removed(scope integer, verdicts verdict[]) RETURNS trail
+LANGUAGE plpgsql AS $$
+DECLARE
+    laid bytea[] := lay_tombstones(ARRAY(
+        SELECT stone(mark.digest, scope, mark.source, v.cause, v.up_to)
+        FROM unnest(verdicts) AS v
+        CROSS JOIN LATERAL (
+            SELECT unnest(own_marks(v.post)), (v.post).source
+            UNION ALL
+            SELECT unnest(echoes_of(v.post)), ''
+            UNION ALL
+            SELECT unnest(ARRAY[
+                digest_of('author', lower((v.post).author_id)), digest_of('handle', author_key((v.post).author))
+            ]), (v.post).source
+            WHERE v.by_author AND (v.post).author_id IS NOT NULL
+        ) AS mark (digest, source)
+    ));
+BEGIN
+    IF laid = '{}' THEN
+        RETURN NULL;
+    END IF;
+    RETURN ROW(
+        ARRAY(SELECT DISTINCT (post).post_id FROM unnest(verdicts)),
+        ARRAY(
+            SELECT DISTINCT author_key(name)
+            FROM unnest(verdicts),
+                LATERAL (VALUES ('author', (post).author_id), ('handle', (post).author)) AS alias (kind, name)
+            WHERE by_author AND digest_of(kind, author_key(name)) IN (SELECT unnest(laid))
+        ),
+        (SELECT min((post).created_at) - interval '1d' FROM unnest(verdicts) WHERE NOT (post).retweet)
+    );
+END
+$$;
+
+CREATE FUNCTION suspects(of_stream integer, sought trail) RETURNS SETOF post
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    ids text[] := sought.ids;
+    authors text[] := sought.authors;
+    since timestamptz := CASE WHEN authors <> '{}' THEN '-infinity' ELSE sought.since END;
+BEGIN
+    RETURN QUERY SELECT * FROM post WHERE stream_id = of_stream AND post_id = ANY(ids);
+    RETURN QUERY SELECT * FROM post WHERE stream_id = of_stream AND retweet AND original_id = ANY(ids);
+    IF since IS NOT NULL THEN
+        RETURN QUERY SELECT * FROM post
+        WHERE stream_id = of_stream AND (retweet OR strpos(text, 'RT @') > 0) AND original_id IS NULL
+            AND created_at >= since;
+    END IF;
+    IF authors <> '{}' THEN
+        RETURN QUERY SELECT * FROM post
+        WHERE stream_id = of_stream AND (
+            lower(ltrim(author, '@')) = ANY(authors) OR lower(author_id) = ANY(authors)
+            OR original_id IS NOT NULL AND (
+                lower(original_author_id) = ANY(authors)
+                OR lower(substring(text FROM '^RT @(\S+):')) = ANY(authors)
+                OR strpos(substr(text, 2), 'RT @') > 0
+            )
+        );
+    END IF;
+END
+$$;
+
+-- Removes the stored posts that tombstones bar, as far as the trail leads, and returns how many there were.
+-- The caller holds the streams' locks.
+CREATE FUNCTION sweep(scope integer, sought trail) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    verdicts verdict[];
+    removed integer := 0;
+BEGIN
+    WHILE sought.ids IS NOT NULL LOOP
+        verdicts := ARRAY(
+            SELECT v FROM stream AS s, suspects(s.stream_id, sought) AS p, verdicts_on(s.stream_id, record_of(p)) AS v
+            WHERE scope IN (0, s.stream_id)
+        );
+        removed := removed + (
+            SELECT coalesce(sum(remove_posts(stream_id, source, ids)), 0)
+            FROM (
+                SELECT stream_id, (post).source, array_agg((post).post_id) AS ids FROM unnest(verdicts) GROUP BY 1, 2
+            ) AS held
+        );
+        sought := mark_removed(scope, verdicts);
+    END LOOP;
+    RETURN removed;
+END
+$$;
+
+-- Takes the barred posts out of the batch, and returns how many there were.
+CREATE FUNCTION bar_incoming(s stream) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    numbers integer[];
+    verdicts verdict[];
+    sought trail;
+    barred integer := 0;
+BEGIN
+    WHILE has_tombstones(s.stream_id) LOOP
+        SELECT array_agg(DISTINCT i.n), array_agg(v) INTO numbers, verdicts
+        FROM incoming_post AS i, verdicts_on(s.stream_id, record_of(i)) AS v;
+        EXIT WHEN numbers IS NULL;
+        DELETE FROM incoming_post WHERE n IN (SELECT unnest(numbers));
+        barred := barred + cardinality(numbers);
+        sought := mark_removed(s.stream_id, verdicts);
+        EXIT WHEN sought.ids IS NULL;
+        PERFORM sweep(s.stream_id, sought);
+    END LOOP;
+    RETURN barred;
+END
+$$;

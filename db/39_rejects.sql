@@ -1,0 +1,68 @@
+-- Records that could not be read. One goes if any of its parts may be a removed id or name.
+
+CREATE FUNCTION short_digest(digest bytea) RETURNS bigint
+LANGUAGE sql IMMUTABLE AS $$ SELECT ('x' || encode(substr(digest, 1, 8), 'hex'))::bit(64)::bigint $$;
+
+CREATE FUNCTION marks_in(record text) RETURNS bigint[]
+LANGUAGE sql IMMUTABLE STRICT AS $$
+    SELECT coalesce(array_agg(short_digest(digest)), '{}')
+    FROM (
+        SELECT btrim(regexp_split_to_table(record, '[][{}",;|\t\r\n]+'), ' :''\')
+        UNION
+        SELECT (regexp_matches(record, '(?<=RT @)[^\s:"]+|\d{14,}|did:\w+:[\w.-]+', 'g'))[1]
+        UNION  -- Mastodon leaves the server out of its own accounts' names
+        SELECT part[2] || '@' || part[1] FROM regexp_matches(record, '://([\w.-]+)/(?:@|users/)(\w+)', 'g') AS part
+        UNION  -- and Jetstream gives a post's id in pieces
+        SELECT 'at://' || substring(record FROM '"did": ?"([^"]+)') || '/app.bsky.feed.post/'
+            || substring(record FROM '"rkey": ?"([^"]+)')
+    ) AS parts (part),
+        unnest(ARRAY[digest_of('post', part), digest_of('author', author_key(part))]) AS digest
+    WHERE part <> ''
+$$;
+
+-- A long record that was not searched in full may be anybody's.
+CREATE FUNCTION forget_rejects(scope integer, digests bytea[]) RETURNS void
+LANGUAGE sql AS $$
+    WITH sought AS MATERIALIZED (SELECT short_digest(unnest(digests)))
+    DELETE FROM reject
+    WHERE digests <> '{}' AND scope IN (0, stream_id) AND (
+        marks IS NULL AND octet_length(record) >= 2000
+        OR (stream_id, digest) IN (
+            SELECT stream_id, digest FROM reject, unnest(coalesce(marks, marks_in(record))) AS mark
+            WHERE scope IN (0, stream_id) AND mark IN (TABLE sought)
+        )
+    )
+$$;
+
+-- Keeps the first `most` of each file. `wholes` are the records in full, where they were not too large.
+CREATE FUNCTION store_rejects(
+    of_stream integer, of_file text, most integer, lines bigint[], reasons text[], records text[], wholes text[]
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    last_line bigint;
+BEGIN
+    PERFORM lock_stream(of_stream);
+    SELECT line INTO last_line FROM reject WHERE stream_id = of_stream AND file = of_file
+    ORDER BY line OFFSET most - 1 LIMIT 1;
+
+    INSERT INTO reject (stream_id, digest, file, line, reason, record, marks)
+    SELECT of_stream, sha256(textsend(ROW(of_file, line, record)::text)), of_file, line, reason,
+        CASE WHEN whole IS NULL AND has_tombstones(of_stream) THEN '' ELSE record END, marks
+    FROM (
+        SELECT r.*, marks_in(whole) AS marks
+        FROM unnest(lines, reasons, records, wholes) AS r (line, reason, record, whole)
+        WHERE line <= coalesce(last_line, line)
+        OFFSET 0
+    ) AS searched
+    WHERE NOT has_tombstones(of_stream) OR NOT EXISTS (
+        SELECT FROM unnest(marks) AS mark
+        JOIN tombstone AS t ON t.digest > int8send(mark) AND t.digest < int8send(mark) || '\xffffffff'::bytea
+        WHERE t.stream_id IN (0, of_stream)
+    )
+    ON CONFLICT DO NOTHING;
+
+    DELETE FROM reject WHERE stream_id = of_stream AND digest IN (
+        SELECT digest FROM reject WHERE stream_id = of_stream AND file = of_file ORDER BY line, digest OFFSET most
+    );
+END
+$$;

@@ -1,0 +1,102 @@
+"""Different posts with one id, and one post under several."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import invented
+from tests.invented import post, write
+from tests.networks import TIME, row, tweet_id
+from tests.reading import column, results
+
+NEWS = ["Flood in Kenya", "Fire in Peru", "Storm in Cuba", "Quake in Chile", "Riot in Paris", "Frost in Oslo"]
+
+
+def numbered(texts, pattern="{}"):
+    return [post(pattern.format(n), 0, text) for n, text in enumerate(texts, 1)]
+
+
+@pytest.mark.parametrize("pattern", ["{}", "article_2024_000{}"])
+def test_files_that_each_number_their_rows_lose_nothing(in_any_order, pattern):
+    files = [numbered(NEWS[start : start + 2], pattern) for start in (0, 2, 4)]
+    assert in_any_order(*files) == sorted(NEWS)
+
+
+def test_only_the_shared_ids_change(new_store):
+    store = new_store()
+    store.load(*numbered(NEWS[:2]))
+    summary = store.load(*numbered(NEWS[2:3]))
+    assert (summary.loaded, summary.duplicate, summary.shared_ids) == (1, 0, 1)
+    assert [key[:8] for (key,) in store.rows("post_id")] == ["2", "derived-", "derived-"]
+
+
+def test_one_text_by_two_authors_or_on_two_days_is_two_posts(in_any_order):
+    records = [post(1, 0, NEWS[0], "ann"), post(1, 0, NEWS[0], "bob"), post(1, 1, NEWS[0], "ann")]
+    assert len(in_any_order(*([record] for record in records))) == 3
+
+
+def test_a_tweet_is_one_post_whatever_its_text(in_any_order):
+    assert in_any_order([row(1, NEWS[0])], [row(1, NEWS[1])], columns="post_id") == [tweet_id(1)]
+
+
+@settings(max_examples=8)
+@given(st.lists(st.lists(st.sampled_from(NEWS), min_size=1, max_size=4, unique=True), min_size=2, max_size=3))
+def test_overlapping_exports_give_each_post_once_however_they_number_it(in_any_order, files):
+    files = [numbered(texts) for texts in files]
+    assert in_any_order(*files) == sorted({record["text"] for file in files for record in file})
+
+
+def test_a_reviewed_event_outlasts_the_renaming_of_its_posts(db, cli, tmp_path):
+    first = [record | {"id": n} for n, record in enumerate(invented.posts(days=4))]
+    second = [post(n, 30, f"Quiet day number {n}") for n in range(len(first))]
+    files = [write(tmp_path / name, records) for name, records in (("a.jsonl", first), ("b.jsonl", second))]
+    options = "--method", "paper", "--history", 2
+    cli("run", files[0], *options)
+    db.execute("UPDATE burstmap.reviews SET note = 'seen'")
+    reviewed = column(db, "SELECT event_id FROM burstmap.events ORDER BY 1")
+    cli("run", files[1], *options)
+    cli("run", *reversed(files), "--stream", "reversed", *options)
+    assert reviewed
+    assert column(db, "SELECT event_id FROM burstmap.events WHERE stream = 'default' ORDER BY 1") == reviewed
+    assert results(db) == results(db, "reversed")
+    assert cli("db", "check").exit_code == 0
+
+
+TITLE, BODY = "Bridge falls in Porto", "Two buses were crossing it"
+# What release 0.1.0 stored of a record, and the record.
+READ_OTHERWISE = {
+    "body alone": ({"id": 1, "text": BODY}, {"id": 1, "title": TITLE, "body": BODY}),
+    "markup": ({"id": 1, "text": "placeholder"}, {"id": 1, "text": BODY}),
+    "publisher": (
+        {"text": f"{TITLE} - Daily Wren"},
+        {"title": f"{TITLE} - Daily Wren", "source": "Daily Wren"},
+    ),
+    "derived id": ({"text": BODY}, {"title": TITLE, "body": BODY}),
+    "another id": ({"id": "p1", "text": BODY}, {"id": "c1", "post_id": "p1", "text": BODY}),
+    "bare date": (
+        {"text": BODY, "created_at": "2024-03-14T00:00:00Z"},
+        {"title": TITLE, "body": BODY, "created_at": "2024-03-14"},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", READ_OTHERWISE)
+def test_what_the_release_stored_is_replaced_by_todays_reading(conn, new_store, case):
+    stored, record = ({"created_at": TIME} | fields for fields in READ_OTHERWISE[case])
+    upgraded, fresh = new_store(time_zone="Asia/Tokyo"), new_store(time_zone="Asia/Tokyo")
+    upgraded.load(stored)
+    conn.execute(
+        "UPDATE post SET inherited = true, text = replace(text, 'placeholder', %s) WHERE stream_id = %s",
+        [f'<p><a href="https://wren.example">{BODY}</a></p>', upgraded.stream.stream_id],
+    )
+    assert (upgraded.load(record).duplicate, fresh.load(record).loaded) == (1, 1)
+    assert upgraded.rows("post_id, created_at, text") == fresh.rows("post_id, created_at, text")
+
+
+def test_what_the_release_stored_is_not_taken_for_another_post(conn, new_store):
+    store = new_store()
+    store.load(post(1, 0, NEWS[0], "ann"))
+    conn.execute("UPDATE post SET inherited = true WHERE stream_id = %s", [store.stream.stream_id])
+    store.load(post(1, 0, NEWS[1], "ann"), post(2, 0, NEWS[0], "bob"))
+    store.load(post(1, 0, NEWS[0], "ann"))
+    assert store.rows("text, author") == [(NEWS[1], "ann"), (NEWS[0], "ann"), (NEWS[0], "bob")]
