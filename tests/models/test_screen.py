@@ -59,8 +59,8 @@ def test_a_decision_is_a_report_and_no_incident(score):
     assert report > 0.5 > incident
 
 
-def test_a_language_without_weights_is_read_as_english(score):
-    assert list(score("Tsunami!", "ja")) == list(score("Tsunami!", "en"))
+def test_a_language_without_weights_is_not_judged(score):
+    assert list(score("Tsunami!", "ja")) == [0.5, 0]
 
 
 @settings(deadline=None)
@@ -69,4 +69,4 @@ def test_a_language_without_weights_is_read_as_english(score):
 def test_any_text_gets_two_probabilities(score, text):
     report, incident = score(text, "en")
     assert 0 <= report <= 1
-    assert 0 <= incident <= 1
+    assert 0 <= incident <= (1 if report >= 0.5 else report)

@@ -16,14 +16,14 @@ from training.labels.examples import Example, records
 from training.screen.word_vectors import word_vectors
 
 # How far each kind of weight may stray from zero: the deviations of their priors.
-WORD, MEANING, ENDING, MARK, OPENING = 2.3, 7.0, 1.6, 2.3, 0.5
+WORD, MEANING, ENDING, MARK, OPENING = 3.2, 7.0, 2.0, 2.3, 0.5
 NAME = "<name>"
 
 Floats = NDArray[np.float32]
 
 
 def names(data: Path) -> set[str]:
-    """Words that English sentences write with a capital. They share one weight, since they only tell the subject."""
+    """Words that English writes with a capital. They share one weight, since they only tell the subject."""
     counts = Counter(
         word
         for source in ("types/wikipedia", "streams/headlines-train")
@@ -85,7 +85,7 @@ class Design:
                     name = UNKNOWN
                 elif name in self._names:
                     name = NAME
-                yield (language if name.isalpha() or name.startswith("<-") else None, name), damped
+                yield (language if name.isalpha() or name.startswith(("<-", UNKNOWN)) else None, name), damped
         yield (language, opening(first_token(tokens))), 1.0
 
     def _column(self, key: tuple[str | None, str]) -> int:

@@ -26,16 +26,23 @@ WORTH = {
 WRITTEN = (1.5, 1.5)
 ROUGH = ("wikipedia", "crisislex")  # their labels answer other questions, so they do not calibrate
 SOURCE = 2.0  # the deviation of each source's own intercept
+# On a new subject the fit is too sure of itself, and takes too many reports for chatter. So the log-odds of
+# a report are raised and then shrunk; those of an incident stay.
+RAISE, SHRINK = (1.0, 0.0), (0.6, 1.0)
 FOLDS = 4
-STEPS = 120
+STEPS = 90
 
 
 def fitted(design: Design, sources: Floats, truth: Floats, worth: Floats) -> Floats:
-    """Ridge logistic regression.
+    """The mean of two fits, one of which gives each source an intercept that is then dropped.
 
-    Each source has an intercept of its own, which is then dropped. Without it the model would learn to tell
-    headlines from tweets, since that nearly tells reports from chatter in these examples.
+    Without intercepts the model learns to tell headlines from tweets, which nearly tells reports from chatter
+    in these examples. With them it forgets that a text written like a headline is most likely a report.
     """
+    return (_ridge(design, sources, truth, worth) + _ridge(design, 0 * sources, truth, worth)) / 2
+
+
+def _ridge(design: Design, sources: Floats, truth: Floats, worth: Floats) -> Floats:
     sparse, dense = design.sparse, np.hstack([design.dense, SOURCE * sources])
     split = sparse.shape[1]
 
@@ -61,7 +68,7 @@ def offset(odds: Floats, truth: NDArray[np.bool_]) -> float:
 def head(design: Design, chosen: list[Example], which: int) -> dict[str, tuple[dict[str, float], Floats]]:
     """Each language's weights for reports (0) or incidents (1)."""
     answers = [(example.label != CHATTER, example.incident)[which] for example in chosen]
-    truth, known = np.array(answers) == True, np.array([answer is not None for answer in answers])  # noqa: E712
+    truth, known = np.array(answers, bool), np.array([answer is not None for answer in answers])
     source, language = np.array([(example.source, example.language) for example in chosen]).T
     sources = np.float32(source[:, None] == np.unique(source))
     worth = np.float32([WORTH.get(name, WRITTEN)[which] for name in source]) * known
@@ -75,9 +82,12 @@ def head(design: Design, chosen: list[Example], which: int) -> dict[str, tuple[d
     by_language = {}
     for code in LANGUAGES:
         rows = (language == code) & known & ~np.isin(source, ROUGH)
-        weights, shapes = design.weights(code, coefficients)
+        weights, shapes = design.weights(code, SHRINK[which] * coefficients)
         added = offset(odds[rows], truth[rows])
-        by_language[code] = weights, shapes + added * (np.array(SHAPES) == "any")
+        by_language[code] = (
+            weights,
+            shapes + SHRINK[which] * (added + RAISE[which]) * (np.array(SHAPES) == "any"),
+        )
         print(
             ("report", "incident")[which],
             code,

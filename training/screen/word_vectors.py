@@ -1,5 +1,7 @@
-"""The multilingual encoder's vectors of single words. Through them, what is learnt of one word in one language
-reaches its synonyms and translations."""
+"""The multilingual encoder's vectors of single words.
+
+Through them, what is learnt of one word reaches its synonyms and translations.
+"""
 
 from pathlib import Path
 

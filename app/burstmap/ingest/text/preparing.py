@@ -29,7 +29,7 @@ class Preparer:
         self._filters, self._languages = preparation.filters, preparation.languages
 
     def prepare(self, posts: Sequence[Post]) -> list[Prepared]:
-        # Copies are read once. Each tool makes its own pass, so that its tables stay in the processor's cache.
+        # Copies are read once. Each tool has its own pass, so its tables stay in the processor's cache.
         distinct = dict.fromkeys((post.text, post.language) for post in posts)
         seen = [Seen(text, said(text), language_of(text, declared)) for text, declared in distinct]
         terms = [_said_first(self._tokenizers[language], text, own) for text, own, language in seen]

@@ -17,6 +17,7 @@ STOP_WORDS = frozenset(files(__package__).joinpath("stopwords.txt").read_text().
 _HOST = r"(?<![\w@-])(?<!\w\.)(?:[a-z\d-]{1,63}\.){1,5}"
 _BARE_LINK = _HOST + r"(?:[a-z]{2,3}/|[a-z]{4,24}/(?=\S{0,200}(?:/|\.\.\.|…)))"
 LINK = re.compile(rf"(?:https?://|\bwww\.|\bpic\.twitter\.com/|{_BARE_LINK})\S*", re.IGNORECASE)
+_USUAL_LINK = re.compile(r"https?://\S*")  # much quicker to seek, and it mostly leaves nothing for LINK
 HANDLE = re.compile(r"(?<![\w/@])@\w+(?:[.@-]\w+)*")
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|\d+(?:[.,]\d+)+|[^\W_]+(?:['’][^\W_]+)*")
 _CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)$")
@@ -27,6 +28,7 @@ _REMEMBERED = 300_000
 
 
 def without_links(text: str) -> str:
+    text = _USUAL_LINK.sub(" ", text)
     return LINK.sub(" ", text) if "/" in text or "www." in text.lower() else text
 
 

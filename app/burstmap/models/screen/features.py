@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 UNKNOWN = "<unknown>"  # stands for a word that has no weight
 SHAPES = (
-    "any", "reply", "handles", "link", "tags", "length", "tiny", "question", "exclamation", "lines", "lower start",
-    "shouted",
+    "any", "reply", "handles", "link", "tags", "length", "tiny", "question", "exclamation", "lines",
+    "lower start", "shouted",
 )  # fmt: skip
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")

@@ -1,7 +1,8 @@
 """Scores posts with the shipped weights, which training/screen/fit.py makes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from burstmap.models.screen.features import (
 
 SHIPPED = Path(__file__).parent / "shipped"
 UNIT = 100  # weights are whole hundredths, so that their sums are exact
+UNREAD = (0.5, 0.0)  # for a language that has no weights
 _REMEMBERED = 300_000
 
 
@@ -48,32 +50,34 @@ class _Lexicon(dict[str, complex]):
 
 
 class Screen:
-    """It loads a language's weights when it first meets the language. One without any is read as English."""
+    """It loads a language's weights when it first meets the language."""
 
     def __init__(self, folder: Path = SHIPPED) -> None:
-        self._folder = folder
-        self._lexicons: dict[str | None, _Lexicon] = {}
+        self._paths = {path.stem: path for path in folder.glob("*.npz")}
+        self._lexicon = cache(lambda language: _Lexicon(self._paths[language]))
 
     def scores(self, posts: Sequence[Seen]) -> NDArray[np.float64]:
         """For each post, the probabilities that it is a report, and that it is one of an incident."""
-        lexicons = [self._lexicon(post.language) for post in posts]
-        words, openings, lengths, shapes = [], [], [], []
-        for post, lexicon in zip(posts, lexicons, strict=True):
-            tokens = post.said.split()
-            words.append(sum(map(lexicon.__getitem__, tokens)))
-            openings.append(lexicon.opening(first_token(tokens)))
-            lengths.append(len(tokens))
-            shapes.append(shape(post, tokens))
-        weights = np.array([lexicon.shapes for lexicon in lexicons]).reshape(-1, len(SHAPES))
-        total = np.array(words) * damping(np.array(lengths)) + openings
-        total = total + (np.array(shapes).reshape(weights.shape) * weights).sum(axis=1)
-        odds = np.column_stack([total.real, total.imag]) / UNIT
-        return np.round(0.5 + 0.5 * np.tanh(odds / 2), 4)
+        scores = np.tile(UNREAD, (len(posts), 1))
+        by_language = defaultdict(list)
+        for row, post in enumerate(posts):
+            by_language[post.language or "en"].append(row)
+        for language in by_language.keys() & self._paths.keys():
+            rows = by_language[language]
+            scores[rows] = _probabilities(self._lexicon(language), [posts[row] for row in rows])
+        return scores
 
-    def _lexicon(self, language: str | None) -> _Lexicon:
-        if language not in self._lexicons:
-            known = language and language.isalpha() and (self._folder / f"{language}.npz").exists()
-            self._lexicons[language] = (
-                _Lexicon(self._folder / f"{language}.npz") if known else self._lexicon("en")
-            )
-        return self._lexicons[language]
+
+def _probabilities(lexicon: _Lexicon, posts: Sequence[Seen]) -> NDArray[np.float64]:
+    words, openings, lengths, shapes = [], [], [], []
+    for post in posts:
+        tokens = post.said.split()
+        words.append(sum(map(lexicon.__getitem__, tokens)))
+        openings.append(lexicon.opening(first_token(tokens)))
+        lengths.append(len(tokens))
+        shapes += shape(post, tokens)
+    by_shape = np.array(shapes, float).reshape(len(posts), len(SHAPES)) * lexicon.shapes
+    odds = (np.array(words) * damping(np.array(lengths)) + openings + by_shape.sum(axis=1)) / UNIT
+    # What is likely chatter is no likelier an incident.
+    both = np.column_stack([odds.real, np.where(odds.real < 0, np.minimum(odds.real, odds.imag), odds.imag)])
+    return np.round(0.5 + 0.5 * np.tanh(both / 2), 4)
