@@ -31,6 +31,7 @@ _NAMES = {
     "retweet": "is_retweet retweet is_repost is_rt",
     "lon": "lon longitude lng long",
     "lat": "lat latitude",
+    "edited_at": "edited_at edited edit_date",
     "publisher": "publisher source source_name source_title media_name site_name outlet publication",
 }
 _AUTHOR_IDS = "user_id_str author_id user_id"
@@ -77,6 +78,8 @@ class Header:
         found["author"] = found["author"] or self._all(_AUTHOR_IDS.split())[:1]
         if self.holds_tweets():
             found["author"] = found["author"] or self._all(["name"])
+            found["author_id"] = self._all([*_AUTHOR_IDS.split(), "author", "user"])
+            found["original"] = self._all(["retweeted_id", "retweeted_status_id"])
             found["publisher"] = ()  # a tweet's `source` is an app
         if "text" in mapped or (self.holds_tweets() and found["text"]):
             found["title"] = ()

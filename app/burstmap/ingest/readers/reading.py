@@ -105,6 +105,8 @@ def _checked(
             return
     rejects = [found for sample in samples for found in sample.records.rejects]
     if not rejects:
+        if any(sample.blanks for sample in samples):
+            raise NoPostsError("no record has a text; name the column that holds it with --map text=COLUMN")
         raise NoPostsError("it has no records")
     kind = BurstmapError if any(sample.recognised for sample in samples) else NoPostsError
     raise kind(f"line {rejects[0].line}: {rejects[0].reason}")
@@ -126,7 +128,7 @@ def _date_order(chunks: Iterable[Chunk]) -> DateOrder:
 
 
 def _found_any(sample: Collector) -> bool:
-    return bool(sample.records.posts or sample.records.notices)
+    return bool(sample.records.posts or sample.records.notices > sample.blanks)
 
 
 def _looks_like_data(name: str) -> bool:

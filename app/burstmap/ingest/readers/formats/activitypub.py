@@ -18,22 +18,26 @@ def read(record: Record, into: Collector) -> None:
     if not isinstance(note, dict) or (note is not record and record["type"] not in ("Create", "Update")):
         into.notice()
         return
+    host = urlsplit(note["id"]).hostname
+    source = f"mastodon:{host}" if host else "mastodon"
+    if not _is_public(note if "to" in note else record):
+        into.private(source, _last_step(note["id"]))
+        return
     parts = (markup.as_text(note.get(key) or "") for key in ("name", "summary", "content"))
-    text = "\n\n".join(filter(None, parts))
-    if not text or not _is_public(note if "to" in note else record):
+    if not (text := "\n\n".join(filter(None, parts))):
         into.notice()
         return
-    address = urlsplit(note["id"])
     languages = list(note.get("contentMap") or ())
     # The source, id and author are those that the home server's API gives, so the two are one post.
     into.post(
-        f"mastodon:{address.hostname}" if address.hostname else "mastodon",
+        source,
         post_id=_last_step(note["id"]),
         created_at=note.get("published") or record.get("published"),
         text=text,
         author=_account(note, note.get("attributedTo") or record["actor"]),
         url=note.get("url") or note["id"],
         language=languages[0] if len(languages) == 1 else None,
+        edited_at=note.get("updated"),
     )
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from burstmap.ingest.readers import values, wording
-from burstmap.ingest.readers.collector import Collector, Record
+from burstmap.ingest.readers.collector import Collector, Original, Record
 from burstmap.ingest.readers.columns import Header, cell, squash
 from burstmap.ingest.readers.read_options import RecordError
 from burstmap.ingest.readers.times import Clock
@@ -41,7 +41,7 @@ class Plain:
         if (text := self._text(record, source)) == "":
             into.recognised = True
             into.clock.read(created_at)  # a row without a time either is no record at all
-            into.notice()
+            into.blank()
             return
         into.post(
             source,
@@ -53,6 +53,9 @@ class Plain:
             language=get("language"),
             retweet=values.true(get("retweet")),
             point=values.point(get("lon"), get("lat")),
+            author_id=_account_id(get("author_id")) if source == "twitter" else None,
+            original=Original(get("original")) if _is_id(get("original")) else None,
+            edited_at=get("edited_at") or None,
         )
 
     def _text(self, record: Record, source: str) -> object:
@@ -92,6 +95,16 @@ class Plain:
             if not place or is_better or (self._tool.marks and not values.filled(author)):
                 author = name
         return None if type(author) is str and wording.is_removed(author) else author
+
+
+def _account_id(value: object) -> object:
+    """An account's number is a column of its own, or a member of the account's object."""
+    key = (value.get("id_str") or value.get("id")) if isinstance(value, dict) else value
+    return key if _is_id(key) else None
+
+
+def _is_id(value: object) -> bool:
+    return bool(value) and str(value).isdecimal() and value != "0"
 
 
 def _label(value: Any) -> object:

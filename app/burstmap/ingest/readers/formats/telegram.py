@@ -30,7 +30,13 @@ def read(record: Record, into: Collector) -> None:
             if str(chat.get("type")).startswith("public_"):
                 _read_chat(chat, into)
             else:
-                into.records.notices += len(chat.get("messages", ()))
+                _leave_out(len(chat.get("messages", ())), into)
+
+
+def _leave_out(messages: int, into: Collector) -> None:
+    """No copy is removed, since a private group may have been loaded on purpose from its own export."""
+    into.records.notices += messages
+    into.records.private += messages
 
 
 def _read_chat(chat: Record, into: Collector) -> None:
@@ -52,6 +58,7 @@ def _read_message(chat_id: object, message: Record, into: Collector) -> None:
         text=text,
         author=message.get("from_id") or message.get("from"),
         retweet="forwarded_from" in message,
+        edited_at=message.get("edited_unixtime"),
         escaped=False,
     )
 
@@ -59,7 +66,10 @@ def _read_message(chat_id: object, message: Record, into: Collector) -> None:
 def _read_telethon(message: Record, into: Collector) -> None:
     chat = message.get("peer_id") or message["to_id"]
     kind, chat_id = _peer(chat)
-    if kind == "user" or not (message.get("message") or "").strip():
+    if kind == "user":
+        _leave_out(1, into)
+        return
+    if not (message.get("message") or "").strip():
         into.notice()
         return
     into.post(
@@ -69,6 +79,7 @@ def _read_telethon(message: Record, into: Collector) -> None:
         text=message["message"],
         author="".join(_peer(message.get("from_id") or chat)),
         retweet=bool(message.get("fwd_from")),
+        edited_at=message.get("edit_date"),
         escaped=False,
     )
 
