@@ -83,7 +83,7 @@ class Clock:
                 self.at_midnight.add(moment.time() == time.min)
             elif moment.time() == time.min and not _TIME_OF_DAY.search(str(value)):
                 return as_day(moment)
-        return moment.replace(tzinfo=self.zone).astimezone(UTC)
+        return datetime.combine(moment, moment.time(), self.zone).astimezone(UTC)
 
     def _parse(self, value: object) -> datetime:
         if isinstance(value, datetime):

@@ -22,7 +22,7 @@ class Plain:
     def __init__(self, header: Header, mapped: Mapping[str, str]) -> None:
         self.fields = header.fields(mapped)
         self.source = "twitter" if header.holds_tweets() else "plain"
-        self._tool = header.tool
+        self.tool = header.tool
         self._firsts = [(field, columns[0]) for field, columns in self.fields.items()]
         self._worded = [name for part in ("text", "title", "summary") for name in self.fields.get(part, ())]
         self._only_text = len(self._worded) == 1 and self.fields.keys().isdisjoint(("title", "publisher"))
@@ -35,7 +35,7 @@ class Plain:
                 into.attempt(self, {name: values.dig(column, row) for name, column in record.items()})
             return
         source, post_id, url = self.source, get("id"), get("url")
-        if self._tool.mixed and (tweet := _TWEET.match(str(url))):
+        if self.tool.mixed and (tweet := _TWEET.match(str(url))):
             source, post_id = "twitter", tweet[1]
         created_at = _with_time(get("created_at"), get("time"), into.clock)
         if (text := self._text(record, source)) == "":
@@ -47,9 +47,9 @@ class Plain:
             source,
             post_id=post_id,
             created_at=created_at,
-            text=values.unescape(text) if self._tool.markdown and type(text) is str else text,
+            text=values.unescape(text) if self.tool.markdown and type(text) is str else text,
             author=self._author(record),
-            url=self._tool.site + url if isinstance(url, str) and url.startswith("/") else url,
+            url=self.tool.site + url if isinstance(url, str) and url.startswith("/") else url,
             language=get("language"),
             retweet=values.true(get("retweet")),
             point=values.point(get("lon"), get("lat")),
@@ -92,7 +92,7 @@ class Plain:
         for place, column in enumerate(self.fields.get("author", ())):
             name = _handle(cell(record, column))
             is_better = place and str(name).startswith("@") and not str(author).startswith("@")
-            if not place or is_better or (self._tool.marks and not values.filled(author)):
+            if not place or is_better or (self.tool.marks and not values.filled(author)):
                 author = name
         return None if type(author) is str and wording.is_removed(author) else author
 

@@ -65,7 +65,7 @@ def _record(entry: Record, feed_title: str | None) -> Record:
     return {
         "id": entry.get("id") or entry.get("link"),
         "created_at": re.sub(r" CST$", " -0600", when),  # in RSS's dates it has one meaning
-        "edited_at": entry.get("updated"),
+        "edited_at": entry.get("updated") if entry.get("updated") != when else None,
         "title": _text(entry.get("title_detail")),
         "summary": _text(entry.get("summary_detail")),
         "text": _text(next(iter(entry.get("content", ())), None)),

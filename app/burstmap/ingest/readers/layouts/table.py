@@ -11,6 +11,7 @@ from burstmap.ingest.readers.chunks import Chunk
 from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.columns import Header
 from burstmap.ingest.readers.formats import table_reader, twint
+from burstmap.ingest.readers.formats.short_cut import short_cut
 from burstmap.ingest.readers.read_options import NOT_TEXT, NoPostsError, ReadOptions
 
 Cells = Sequence[Any]
@@ -37,7 +38,9 @@ class Rows(Chunk):
         return again.records
 
     def read(self, into: Collector, limit: int | None) -> None:
-        reader = table_reader(tuple(self.names), tuple(self.options.columns.items()))
+        names, mapped = tuple(self.names), tuple(self.options.columns.items())
+        reader = table_reader(names, mapped)
+        tidy = short_cut(names, mapped, self.options.source, self.options.timezone)
         assert reader, "find_header chose these names"
         width = len(self.names)
         into.recognised = True
@@ -56,7 +59,11 @@ class Rows(Chunk):
                 into.reject(NOT_TEXT, cells)
             else:
                 padded = cells if len(cells) >= width else [*cells, *[None] * (width - len(cells))]
-                into.attempt(reader, {name: padded[place] for name, place in places.items()}, cells)
+                record = {name: padded[place] for name, place in places.items()}
+                if tidy and not into.zeros_mean_rounded and (post := tidy(record)):
+                    into.records.posts.append(post)
+                else:
+                    into.attempt(reader, record, cells)
 
 
 def _is_decoded(text: str) -> bool:
