@@ -24,6 +24,7 @@ from burstmap.ingest.text.supported import language_codes
         ("انفجار في بيروت", "ar"),
         ("İzmir'de deprem oldu", "tr"),
         ("Banjir di Bekasi", "id"),
+        ("De brug is vanmorgen ingestort na zware regen", "nl"),
         ("Powódź zalała kilka miejscowości na południu", "pl"),
         ("زلزله شدیدی تهران را لرزاند", "fa"),
         ("मुंबई में भारी बारिश से बाढ़", "hi"),

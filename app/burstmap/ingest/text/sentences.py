@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import chain
 
 from burstmap.ingest.text.supported import LANGUAGES
 from burstmap.ingest.text.terms import without_links
@@ -70,8 +71,9 @@ def said(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    for start, end in reversed(tag_runs(text)):
-        text = f"{text[:start]} {text[end:]}"
+    if runs := tag_runs(text):
+        edges = [0, *chain.from_iterable(runs), len(text)]
+        text = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return without_links(RETWEET.sub("", text) if "RT @" in text else text)

@@ -19,7 +19,7 @@ _MARKS = dict.fromkeys([*range(0x300, 0x370), 0x640, *range(0x64B, 0x660), 0xFE0
     0x131: "i",
     0x2019: "'",
 }
-_LONGEST_TOKEN = 40
+LONGEST_TOKEN = 40
 _SHORTEST_STEM = 3
 _GLANCE = 8  # tokens
 
@@ -40,7 +40,7 @@ def of_token(token: str) -> list[str]:
     if token.lstrip(".(\"'").startswith("@"):
         return ["<handle>"]
     features = []
-    for piece in _PIECE.findall(plain(token[:_LONGEST_TOKEN])):
+    for piece in _PIECE.findall(plain(token[:LONGEST_TOKEN])):
         if piece.isdigit():
             features.append("<year>" if len(piece) == 4 and piece[:2] in ("19", "20") else "<number>")
         elif piece.isalnum():

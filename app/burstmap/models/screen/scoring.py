@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burstmap.models.screen.features import (
+    LONGEST_TOKEN,
     SHAPES,
     UNKNOWN,
     Seen,
@@ -35,7 +36,8 @@ class _Lexicon(dict[str, complex]):
         super().__init__()
         with np.load(path) as stored:
             names = stored["names"].tobytes().decode().split("\n")
-            self._weights = dict(zip(names, (stored["weights"] @ [1, 1j]).tolist(), strict=True))
+            weights = (stored["weights"] @ [1, 1j]).tolist()
+            self._weights: dict[str, complex] = dict(zip(names, weights, strict=True))
             self.shapes: NDArray[np.complex128] = stored["shapes"] @ [1, 1j]
         self.opening = lru_cache(_REMEMBERED)(lambda token: self._weights.get(opening(token), 0j))
 
@@ -45,7 +47,8 @@ class _Lexicon(dict[str, complex]):
         total = sum((weights.get(name, unknown if name.isalpha() else 0) for name in of_token(token)), 0j)
         if len(self) >= _REMEMBERED:
             self.clear()
-        self[token] = total
+        if len(token) <= LONGEST_TOKEN:
+            self[token] = total
         return total
 
 
@@ -69,15 +72,16 @@ class Screen:
 
 
 def _probabilities(lexicon: _Lexicon, posts: Sequence[Seen]) -> NDArray[np.float64]:
-    words, openings, lengths, shapes = [], [], [], []
+    words, openings, lengths = [], [], []
+    shapes: list[float] = []
     for post in posts:
         tokens = post.said.split()
         words.append(sum(map(lexicon.__getitem__, tokens)))
         openings.append(lexicon.opening(first_token(tokens)))
         lengths.append(len(tokens))
         shapes += shape(post, tokens)
-    by_shape = np.array(shapes, float).reshape(len(posts), len(SHAPES)) * lexicon.shapes
+    by_shape = np.array(shapes, np.float64).reshape(len(posts), len(SHAPES)) * lexicon.shapes
     odds = (np.array(words) * damping(np.array(lengths)) + openings + by_shape.sum(axis=1)) / UNIT
     # What is likely chatter is no likelier an incident.
     both = np.column_stack([odds.real, np.where(odds.real < 0, np.minimum(odds.real, odds.imag), odds.imag)])
-    return np.round(0.5 + 0.5 * np.tanh(both / 2), 4)
+    return np.asarray(0.5 + 0.5 * np.tanh(both / 2)).round(4)
