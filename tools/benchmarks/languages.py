@@ -48,9 +48,7 @@ def reports(data):
     p = np.array([post.p_report for post in prepare(posts)])
     print(f"ukraine: AUC {roc_auc_score(truth, p):.3f} on {len(posts)} posts")
     for bar in (0.2, 0.5):
-        print(
-            f"  over {bar}: {(p[truth] > bar).mean():.0%} labelled, {(p[~truth] > bar).mean():.0%} chatter"
-        )
+        print(f"  over {bar}: {(p[truth] > bar).mean():.0%} labelled, {(p[~truth] > bar).mean():.0%} chatter")
 
 
 def incidents(data):
@@ -58,9 +56,7 @@ def incidents(data):
     over = {post["id"] for post, read in zip(posts, prepare(posts), strict=True) if read.p_incident > 0.5}
     with (data / "streams/headlines.incidents.csv").open(newline="", encoding="utf-8") as table:
         kept = [not over.isdisjoint(row["posts"].split()) for row in csv.DictReader(table)]
-    print(
-        f"headlines: {sum(kept)} of {len(kept)} incidents, {len(over) / len(posts):.0%} of posts over 0.5"
-    )
+    print(f"headlines: {sum(kept)} of {len(kept)} incidents, {len(over) / len(posts):.0%} of posts over 0.5")
 
 
 if __name__ == "__main__":
