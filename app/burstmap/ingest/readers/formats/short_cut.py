@@ -16,6 +16,7 @@ ShortCut = Callable[[dict[str, Any]], Post | None]
 
 _SIMPLE_NAME = re.compile(r"[\w:/-]{1,200}")
 _REST = Post("", "", datetime(1970, 1, 1, tzinfo=UTC), "")[8:]  # Post() is slow to fill in its defaults
+_LONGEST_MARK = max(map(len, wording.NO_TEXTS))
 _BASIC_FIELDS = ("id", "created_at", "text", "author")
 
 
@@ -55,7 +56,7 @@ def _tidy_post(
             and "<" not in text
             and not (has_publisher and wording.DASH.search(text))
             and (bare := text.strip())[-1] != "]"
-            and bare not in wording.NO_TEXTS
+            and (len(bare) > _LONGEST_MARK or bare not in wording.NO_TEXTS)
             and ((post_id.isalnum() and len(post_id) <= 200) or _SIMPLE_NAME.fullmatch(post_id))
             and post_id not in values.MISSING
             and (
