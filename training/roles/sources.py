@@ -47,16 +47,24 @@ def labelled(data: Path, split: str) -> list[Example]:
     return examples
 
 
-def written() -> list[Example]:
-    examples = []
-    for line in _lines("written.txt"):
-        text, labels = "", []
-        *pieces, tail = MARKED.split(line.replace("\\n", "\n"))
-        for before, name, role in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-            text += before + name
-            labels.append(Label(len(text) - len(name), len(text), ROLE_OF[role]))
-        examples.append(Example(text + tail, tuple(labels)))
-    return examples
+def written(name: str = "written.txt") -> list[Example]:
+    return [_marked(line) for line in _lines(name)]
+
+
+def written_posts() -> list[Example]:
+    """The posts of training/labels that have marked names. They are in the other ten languages."""
+    tables = sorted(HERE.with_name("labels").glob("written-*.tsv"))
+    lines = [line.split("\t")[-1] for table in tables for line in table.read_text("utf-8").splitlines()]
+    return [_marked(line.replace("[[", "[").replace("]]", "]")) for line in lines if "[[" in line]
+
+
+def _marked(line: str) -> Example:
+    text, labels = "", []
+    *pieces, tail = MARKED.split(line.replace("\\n", "\n"))
+    for before, name, role in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        text += before + name
+        labels.append(Label(len(text) - len(name), len(text), ROLE_OF[role]))
+    return Example(text + tail, tuple(labels))
 
 
 def swapped(examples: list[Example], count: int, chance: random.Random) -> list[Example]:

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burstmap.errors import BurstmapError
-from burstmap.models.bert.checkpoint import MINILM, Checkpoint
 from burstmap.models.bert.runtime import has_gpu
 from burstmap.models.bert.torch_encoder import TorchEncoder
+from burstmap.models.meaning import HEADS
 from burstmap.models.roles import model
 from burstmap.models.roles.classifier import Classifier, model_version
 from burstmap.models.roles.exits import Judging
@@ -39,6 +39,30 @@ def test_plain_cases(classifier):
     answers = classifier.classify(TEXTS)
     assert [[verdict.role for verdict in verdicts] for verdicts in answers] == list(CASES.values())
     assert all(0 <= v.p_main <= v.p_place + 1e-9 <= 1 + 1e-9 for verdicts in answers for v in verdicts)
+
+
+FOREIGN = {
+    ("es", "Aviones [rusos] bombardean un mercado en [Idlib]"): ["secondary", "main"],
+    ("fr", "Ma cousine [Florence] se marie samedi"): ["none"],
+    ("ru", "Туристы из [Германии] погибли в аварии в [Египте]"): ["secondary", "main"],
+    ("ar", "حريق كبير في [بيروت]"): ["main"],
+    ("tr", "[Bursa'da] fabrika yangını"): ["main"],
+}
+FOREIGN_TEXTS = [marked(line) for _, line in FOREIGN]
+LANGUAGES = [language for language, _ in FOREIGN]
+
+
+def test_each_text_goes_to_the_model_of_its_language(classifier):
+    answers = classifier.classify(FOREIGN_TEXTS + TEXTS, LANGUAGES + ["en"] * len(TEXTS))
+    assert [[verdict.role for verdict in verdicts] for verdicts in answers[:5]] == list(FOREIGN.values())
+    assert answers[5:] == classifier.classify(TEXTS)
+    alone = [classifier.classify([text], ["es"])[0] for text in FOREIGN_TEXTS]
+    assert answers[:5] == alone != classifier.classify(FOREIGN_TEXTS)
+
+
+def test_a_users_model_judges_every_language(classifier):
+    own = Classifier(model.SHIPPED, threads=1)
+    assert own.classify(FOREIGN_TEXTS, LANGUAGES) == classifier.classify(FOREIGN_TEXTS)
 
 
 def test_nothing_to_judge(classifier):
@@ -91,12 +115,17 @@ def test_speed_skips_layers_and_a_repeated_window_runs_once(monkeypatch):
     assert len(TEXTS) < sum(work(0.2, TEXTS, monkeypatch)) < 6 * len(TEXTS)
 
 
-@pytest.mark.parametrize("like_gpu", [False, True])
-def test_torch_agrees_with_the_default_runtime(like_gpu, monkeypatch):
+@pytest.mark.parametrize(
+    ("folder", "like_gpu"),
+    [(model.SHIPPED, False), (model.SHIPPED, True), (model.SHIPPED_MULTILINGUAL, False)],
+)
+def test_torch_agrees_with_the_default_runtime(folder, like_gpu, monkeypatch):
     monkeypatch.setattr("burstmap.models.bert.torch_encoder.GPU_BATCH_TOKENS", 48)
-    classifier = Classifier(speed=0, threads=1)
-    expected = [v[1:] for verdicts in classifier.classify(TEXTS) for v in verdicts]
-    classifier._encoder = TorchEncoder(Checkpoint(MINILM, "", model.SHIPPED / model.WEIGHTS), like_gpu)
+    expected = [v[1:] for verdicts in Classifier(folder, 0, threads=1).classify(TEXTS) for v in verdicts]
+    monkeypatch.setattr(
+        "burstmap.models.roles.classifier.open_encoder", lambda weights, _: TorchEncoder(weights, like_gpu)
+    )
+    classifier = Classifier(folder, 0)
     together = classifier.classify(TEXTS)
     np.testing.assert_allclose([v[1:] for verdicts in together for v in verdicts], expected, atol=0.05)
     assert [classifier.classify([text])[0] for text in TEXTS] == together
@@ -117,9 +146,9 @@ def test_processes_that_start_together_share_one_cache_and_import_no_torch(tmp_p
 
 def test_the_version_follows_the_content(tmp_path):
     copy = shutil.copytree(model.SHIPPED, tmp_path / "copy")
-    assert model_version(copy) == model_version(None)
+    assert model_version(copy) == model_version(model.SHIPPED)
     model.write_settings(copy, model.read_settings(copy)._replace(temperatures=[9.0] * 6))
-    assert model_version(copy) != model_version(None)
+    assert model_version(copy) != model_version(model.SHIPPED)
 
 
 @pytest.mark.parametrize("name", [model.SETTINGS, model.TOKENIZER, model.WEIGHTS])
@@ -133,5 +162,6 @@ def test_a_damaged_or_missing_file_is_named(tmp_path, name):
         model_version(copy)
 
 
-def test_the_shipped_model_is_small():
-    assert 0 < sum(path.stat().st_size for path in model.SHIPPED.iterdir()) <= 25_000_000
+def test_the_shipped_models_are_small():
+    files = [*model.SHIPPED.iterdir(), *model.SHIPPED_MULTILINGUAL.iterdir(), *HEADS.iterdir()]
+    assert sum(path.stat().st_size for path in files) <= 36_000_000

@@ -94,7 +94,7 @@ def test_a_malformed_file_is_refused(cli, tmp_path, content, message):
 def test_an_unusable_base_changes_nothing(cli, tmp_path, labelled_file, small_bases):
     bases = {
         "no such/model/here": "is not a folder",
-        tmp_path: "no config.json",
+        tmp_path: "no readable config.json",
         small_bases["gpt2"]: "BERT-like",
     }
     for base, message in bases.items():

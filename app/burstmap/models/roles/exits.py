@@ -12,6 +12,7 @@ from burstmap.errors import BurstmapError
 from burstmap.models.bert.encoder import Floats, dense
 from burstmap.models.roles.contexts import Span, Window
 from burstmap.models.roles.examples import ROLES, Role
+from burstmap.models.roles.model import Settings
 
 
 class Verdict(NamedTuple):
@@ -31,18 +32,19 @@ def uncertainty(probabilities: Sequence[float]) -> float:
 class Exits:
     """The layers' classifiers, as `network.py` trains them, without torch."""
 
-    def __init__(self, weights: Path, temperatures: Sequence[float], speed: float) -> None:
+    def __init__(self, weights: Path, settings: Settings, speed: float) -> None:
         try:
             with safe_open(weights, "numpy") as file:
                 names = [name for name in file.keys() if not name.startswith("bert.")]  # noqa: SIM118
                 self._weights = {name: file.get_tensor(name).astype(np.float32) for name in names}
         except SafetensorError as error:
             raise BurstmapError(f"{weights} is damaged.") from error
-        self.features: Floats = self._weights["features.weight"]
-        self._temperatures, self._speed = temperatures, speed
+        self.features: Floats | None = self._weights.get("features.weight")
+        self.frozen, self._temperatures, self._speed = settings.frozen, settings.temperatures, speed
 
     def verdicts(self, layer: int, pooled: Floats) -> list[Verdict | None]:
         """For each mention, None if this layer leaves it to the next."""
+        layer -= self.frozen
         hidden = np.maximum(dense(pooled, self._weights, f"heads.{layer}.0"), 0)
         logits = dense(hidden, self._weights, f"heads.{layer}.2") / self._temperatures[layer]
         last = layer == len(self._temperatures) - 1
@@ -59,9 +61,12 @@ class Judging:
         self._exits = exits
         self._running = [(window, verdicts.setdefault(window, {})) for window in windows]
         self.tokens = np.array([window.tokens for window in windows])
-        self.added: Floats | None = exits.features[np.array([window.features for window in windows])]
+        features = np.array([window.features for window in windows])
+        self.added: Floats | None = None if exits.features is None else exits.features[features]
 
     def inspect(self, layer: int, states: Floats) -> list[int]:
+        if layer < self._exits.frozen:
+            return list(range(len(states)))
         undecided = [
             (row, span)
             for row, (window, decided) in enumerate(self._running)

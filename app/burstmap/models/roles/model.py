@@ -9,6 +9,7 @@ from typing import NamedTuple
 from burstmap.errors import BurstmapError
 
 SHIPPED = Path(__file__).with_name("shipped")
+SHIPPED_MULTILINGUAL = Path(__file__).with_name("shipped_multilingual")
 SETTINGS, TOKENIZER, WEIGHTS = "roles.json", "tokenizer.json", "weights.safetensors"
 FORMAT = 1
 DEFAULT_SPEED = 0.3
@@ -25,6 +26,8 @@ class Settings(NamedTuple):
     window: WindowStyle
     temperatures: list[float]  # one for each layer's classifier
     format: int = FORMAT
+    # So many of the lowest layers are the base's own, and have no classifier. Its tokenizer is then used too.
+    frozen: int = 0
 
 
 def read_settings(folder: Path) -> Settings:
@@ -43,11 +46,11 @@ def write_settings(folder: Path, settings: Settings) -> None:
 
 
 def model_version(folder: Path | None) -> str:
-    """A hash of the model's files. None is the shipped model."""
-    folder = folder or SHIPPED
-    read_settings(folder)
+    """A hash of the model's files. None is the two shipped models."""
+    if folder is None:
+        return model_version(SHIPPED)[:8] + model_version(SHIPPED_MULTILINGUAL)[:8]
     digest = hashlib.sha256()
-    for name in (SETTINGS, TOKENIZER, WEIGHTS):
+    for name in (SETTINGS, WEIGHTS) if read_settings(folder).frozen else (SETTINGS, TOKENIZER, WEIGHTS):
         try:
             with (folder / name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

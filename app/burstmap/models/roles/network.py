@@ -1,6 +1,7 @@
 """The network that is trained: a BERT with a small classifier after each layer."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +13,7 @@ HEAD_WIDTH = 64
 
 
 class Network(nn.Module):
-    def __init__(self, bert: nn.Module, words: nn.Embedding, depth: int, width: int) -> None:
+    def __init__(self, bert: nn.Module, words: nn.Embedding, depth: int, width: int, frozen: int = 0) -> None:
         super().__init__()
         self.bert = bert
         # Fixed word vectors need not be stored, and names that training never saw stay like those it did.
@@ -21,8 +22,20 @@ class Network(nn.Module):
         nn.init.zeros_(self.features.weight)
         self.heads = nn.ModuleList(
             nn.Sequential(nn.Linear(2 * width, HEAD_WIDTH), nn.ReLU(), nn.Linear(HEAD_WIDTH, len(ROLES)))
-            for _ in range(depth)
+            for _ in range(frozen, depth)
         )
+        self._frozen: list[nn.Module] = []
+        if frozen:
+            layers = bert.get_submodule("encoder.layer").children()
+            self._frozen = [self.features, bert.get_submodule("embeddings"), *list(layers)[:frozen]]
+        for part in self._frozen:
+            part.requires_grad_(False)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for part in self._frozen:
+            part.eval()
+        return self
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
         """Logits by layer, mention and role. A classifier sees the means of its mention and of its window."""
@@ -43,5 +56,5 @@ class Network(nn.Module):
         own = (firsts[:, None] <= columns) & (columns < lasts[:, None])
         pooling = torch.stack([own, real[rows]], dim=1).float()
         pooling = pooling / pooling.sum(-1, keepdim=True)
-        states = zip(self.heads, layers.hidden_states[1:], strict=True)
+        states = zip(self.heads, layers.hidden_states[-len(self.heads) :], strict=True)
         return torch.stack([head((pooling @ state[rows]).flatten(1)) for head, state in states]).float()

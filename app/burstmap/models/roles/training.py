@@ -14,9 +14,10 @@ from torch import Tensor
 
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
-from burstmap.models.bert.checkpoint import MINILM, Base, download
+from burstmap.models.bert.checkpoint import MINILM, PINNED, Base, download
 from burstmap.models.bert.device import best_device
 from burstmap.models.bert.pretrained import load_bert
+from burstmap.models.bert.runtime import base_tokenizer
 from burstmap.models.roles import model
 from burstmap.models.roles.contexts import Window, windows
 from burstmap.models.roles.examples import PLACE, ROLES, Example, Label
@@ -39,6 +40,7 @@ class Options:
     window: WindowStyle = WindowStyle.SENTENCE
     learning_rate: float | None = None  # None suits the base model's width
     seed: int = 0
+    layers: range | None = None  # tune only these: those below stay as they are, and those above are dropped
 
 
 def train(examples: Sequence[Example], folder: Path, epochs: int, options: Options) -> None:
@@ -67,14 +69,17 @@ class Trainer:
         torch.manual_seed(options.seed)
         self.options = options
         self.random = random.Random(options.seed)
-        source = download(MINILM if options.base == MINILM.name else Base(options.base))
+        source = download(PINNED.get(options.base, Base(options.base)))
         local = Path(options.base).is_dir()
         self.base = Base(str(source.resolve())) if local else Base(options.base, source.name)
-        bert = load_bert(source)
-        self.tokenizer = _tokenizer(source)
+        self.frozen, depth = (options.layers.start, options.layers.stop) if options.layers else (0, None)
+        bert = load_bert(source, depth)
+        self.tokenizer = base_tokenizer(self.base) if self.frozen else _tokenizer(source)
         self.width = bert.config.hidden_size
         self.device = best_device()
-        network = Network(bert, bert.get_input_embeddings(), bert.config.num_hidden_layers, self.width)
+        network = Network(
+            bert, bert.get_input_embeddings(), bert.config.num_hidden_layers, self.width, self.frozen
+        )
         self.network = network.to(self.device)
 
     def fit(self, epochs: Sequence[Sequence[Example]]) -> None:
@@ -129,9 +134,11 @@ class Trainer:
         if not all(weight.isfinite().all() for weight in trained.values()):
             raise BurstmapError("Training diverged. Try a lower --learning-rate.")
         save_file(trained, folder / model.WEIGHTS)
-        self.tokenizer.save(str(folder / model.TOKENIZER), pretty=False)
-        (folder / model.WEIGHTS).chmod((folder / model.TOKENIZER).stat().st_mode)  # it is saved private
-        model.write_settings(folder, model.Settings(*self.base, self.options.window, temperatures))
+        if not self.frozen:
+            self.tokenizer.save(str(folder / model.TOKENIZER), pretty=False)
+        settings = model.Settings(*self.base, self.options.window, temperatures, frozen=self.frozen)
+        model.write_settings(folder, settings)
+        (folder / model.WEIGHTS).chmod((folder / model.SETTINGS).stat().st_mode)  # it is saved private
 
     def _varied(self, example: Example) -> Example:
         lower = example.text.lower()
