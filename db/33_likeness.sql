@@ -85,7 +85,11 @@ $$;
 -- Today's reading of a record is better than that of release 0.1.0, unless it is of a poorer export.
 CREATE FUNCTION outdates(fresh post_record, stored post_record) RETURNS boolean
 LANGUAGE sql STABLE AS $$
-    SELECT stored.inherited AND (before_cut(fresh.text) IS NULL OR length(fresh.text) >= length(stored.text))
-        AND (fresh.author IS NOT NULL OR stored.author IS NULL)
+    SELECT stored.inherited
+        AND (
+            before_cut(fresh.text) IS NULL OR length(fresh.text) >= length(stored.text)
+            OR stored.text ~ '\[\+\d+ chars\]$'
+        )
+        AND (fresh.author IS NOT NULL OR coalesce(stored.author, '[') LIKE '[%')  -- such as "[deleted]"
         AND (fresh.lon IS NOT NULL OR stored.lon IS NULL OR fresh.author_id IS NOT NULL)
 $$;
