@@ -32,8 +32,8 @@ LANGUAGE sql IMMUTABLE AS $$
         replace(spaced_words(regexp_replace(body, 'https?://\S+|<[^<>]*>', ' ', 'g')), ' ', ''),
         replace(spaced_words(regexp_replace(
             inherited_body,
-            'https?://[^\s<>"]+|<[^<>]*>|\s[-–—|]\s[^–—|\n]{1,60}$|(…|\.\.\.)?\s*(\[\+\d+ chars\])?$'
-                '|^\[(removed|deleted)\]$',
+            'https?://[^\s<>"]+|<[^<>]*>|\s[-–—|]\s[^–—|\n]{1,60}$'
+                '|(…|\.\.\.)?\s*(\[\+\d+ chars\])?$|^\[(removed|deleted)\]$',
             ' ', 'g'
         )), ' ', '')
     ) > 0
@@ -64,7 +64,8 @@ BEGIN
         WHEN best.created_at = other.created_at
             THEN strpos(spaced_words(best.text), spaced_words(other.text)) > 0
         ELSE best.text = other.text AND (
-            is_zone_apart(best.created_at, other.created_at) OR (best.author IS NULL) <> (other.author IS NULL)
+            is_zone_apart(best.created_at, other.created_at)
+            OR (best.author IS NULL) <> (other.author IS NULL)
         )
     END;
 END

@@ -30,6 +30,8 @@ BEGIN
     RETURN QUERY
     SELECT post_id FROM post WHERE stream_id = of_stream AND post_id = ANY(ids)
     UNION
+    SELECT original_id FROM post WHERE stream_id = of_stream AND retweet AND original_id = ANY(ids)
+    UNION
     SELECT did FROM unnest(accounts) AS did
     JOIN post ON post_id > 'at://' || did || '/' AND post_id < 'at://' || did || '0'
     WHERE stream_id = of_stream;

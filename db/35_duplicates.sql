@@ -3,7 +3,7 @@
 CREATE FUNCTION events_citing(of_stream integer, ids text[]) RETURNS integer[]
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN (SELECT array_agg(DISTINCT event_id) FROM event_post WHERE stream_id = of_stream AND post_id = ANY(ids));
+    RETURN ARRAY(SELECT DISTINCT event_id FROM event_post WHERE stream_id = of_stream AND post_id = ANY(ids));
 END
 $$;
 
@@ -33,6 +33,10 @@ BEGIN
         synopsis_source = names -> synopsis_post_id ->> 'source',
         synopsis_post_id = names -> synopsis_post_id ->> 'post_id'
     WHERE stream_id = s.stream_id AND synopsis_source = of_source AND names ? synopsis_post_id;
+    INSERT INTO toll_claim
+    SELECT moved.* FROM toll_claim AS was, jsonb_populate_record(was, names -> was.post_id) AS moved
+    WHERE was.event_id = ANY(events) AND was.source = of_source AND names ? was.post_id
+    ON CONFLICT DO NOTHING;
     PERFORM settle_retracted(events);
 END
 $$;
@@ -112,7 +116,8 @@ BEGIN
         WHERE may_repeat((p).source, (p).post_id)
     ), shared AS (
         INSERT INTO shared_id
-        SELECT DISTINCT s.stream_id, (p).source, (p).post_id FROM met WHERE p <> best AND NOT is_same_post(best, p)
+        SELECT DISTINCT s.stream_id, (p).source, (p).post_id FROM met
+        WHERE p <> best AND NOT is_same_post(best, p)
         ON CONFLICT DO NOTHING
         RETURNING source, post_id
     )
@@ -137,7 +142,7 @@ $$;
 CREATE FUNCTION has_inherited(of_stream integer, since timestamptz, until timestamptz) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    PERFORM FROM post
+    PERFORM created_at FROM post
     WHERE inherited AND stream_id = of_stream
         AND created_at BETWEEN since - interval '14h' AND until + interval '14h'
     ORDER BY created_at LIMIT 1;
@@ -186,17 +191,19 @@ BEGIN
             END
             ORDER BY u.source, u.post_id, length(p.text) DESC, p.post_id
         )
-        SELECT source, jsonb_object_agg(post_id, new_name ORDER BY new_name) AS names FROM alike GROUP BY source
+        SELECT source, jsonb_object_agg(post_id, new_name ORDER BY new_name) AS names
+        FROM alike GROUP BY source
     LOOP
         PERFORM rename_posts(s, held.source, held.names);
     END LOOP;
 END
 $$;
 
--- Leaves one record of each post. `successors` are the incoming ones that beat a stored one, which is deleted,
--- and `events` those that cited it.
-CREATE FUNCTION settle_duplicates(s stream, OUT duplicate integer, OUT successors integer[], OUT events integer[])
-LANGUAGE plpgsql AS $$
+-- Leaves one record of each post. `successors` are the incoming ones that beat a stored one, which is
+-- deleted, and `events` those that cited it.
+CREATE FUNCTION settle_duplicates(
+    s stream, OUT duplicate integer, OUT successors integer[], OUT events integer[]
+) LANGUAGE plpgsql AS $$
 DECLARE
     beaten integer[];
     replaced post_record[];

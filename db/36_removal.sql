@@ -43,7 +43,8 @@ BEGIN
             FROM unnest(e.terms, e.keywords) AS k (term, keyword)
             WHERE term = ANY(remaining.terms)
         ),
-        detected_rank = CASE WHEN remaining.posts > 0 THEN detected_rank END
+        detected_rank = CASE WHEN remaining.posts > 0 THEN detected_rank END,
+        rank = CASE WHEN remaining.posts > 0 THEN rank END
     WHERE event_id = of_event;
     PERFORM rank_window(e.stream_id, e.method, e.window_start, e.window_end);
 END

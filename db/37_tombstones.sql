@@ -37,7 +37,8 @@ CREATE FUNCTION echoes_of(p post_record) RETURNS bytea[]
 LANGUAGE sql IMMUTABLE AS $$
     SELECT ARRAY[echo(handle, said, 80), echo(handle, said, 30), echo('', said, 80)]
     FROM (
-        SELECT CASE WHEN p.author !~ '^\d+$' THEN p.author ELSE '*' END, (regexp_split_to_array(p.text, '\mRT @'))[1]
+        SELECT CASE WHEN p.author !~ '^\d+$' THEN p.author ELSE '*' END,
+            (regexp_split_to_array(p.text, '\mRT @'))[1]
     ) AS original (handle, said)
     WHERE NOT p.retweet
 $$;
@@ -46,7 +47,9 @@ $$;
 CREATE FUNCTION borrowed_marks(p post_record) RETURNS bytea[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    marks bytea[] := ARRAY[digest_of('post', p.original_id), digest_of('author', lower(p.original_author_id))];
+    marks bytea[] := ARRAY[
+        digest_of('post', p.original_id), digest_of('author', lower(p.original_author_id))
+    ];
     parts text[] := regexp_split_to_array(p.text, '\mRT @');
     handle text;
     said text;
@@ -88,8 +91,7 @@ LANGUAGE sql STABLE AS $$
         SELECT unnest(ARRAY[row_mark(p), dated_mark(p), digest_of('post', content_id(p))]), 'own'
         WHERE may_repeat(p.source, p.post_id) OR length(p.post_id) < 14
         UNION ALL
-        SELECT unnest(ARRAY[digest_of('author', author_key(p.author)), digest_of('author', lower(p.author_id))]),
-            'author'
+        SELECT digest_of('author', unnest(ARRAY[author_key(p.author), lower(p.author_id)])), 'author'
         UNION ALL
         SELECT unnest(borrowed_marks(p)), 'borrowed' WHERE p.retweet OR strpos(p.text, 'RT @') > 0
     ) AS mark (digest, kind)
@@ -117,7 +119,8 @@ BEGIN
         GROUP BY digest, stream_id, source
         ORDER BY digest, stream_id, source
         ON CONFLICT (digest, stream_id, source) DO UPDATE
-        SET cause = CASE WHEN t.cause = excluded.cause THEN t.cause END, up_to = greatest(t.up_to, excluded.up_to)
+        SET cause = CASE WHEN t.cause = excluded.cause THEN t.cause END,
+            up_to = greatest(t.up_to, excluded.up_to)
         WHERE t.cause IS NOT NULL AND t.cause IS DISTINCT FROM excluded.cause OR excluded.up_to > t.up_to
         RETURNING t
     )
@@ -133,7 +136,7 @@ CREATE FUNCTION stone(
 LANGUAGE sql IMMUTABLE AS $$ SELECT ROW(digest, of_stream, of_source, cause, up_to)::tombstone $$;
 
 -- What is still to be looked for among the stored posts: these ids and authors, and echoes from `since` on.
-CREATE TYPE trail AS (ids text[], authors text[], since timestamptz);
+CREATE TYPE trail AS (ids text[], authors text[], since timestamptz);  -- noqa: LT01
 
 -- Another file may hold a removed post without its author, a retweet of it, or its account's other name.
 CREATE FUNCTION mark_removed(scope integer, verdicts verdict[]) RETURNS trail
@@ -148,7 +151,8 @@ DECLARE
             SELECT unnest(echoes_of(v.post)), ''
             UNION ALL
             SELECT unnest(ARRAY[
-                digest_of('author', lower((v.post).author_id)), digest_of('handle', author_key((v.post).author))
+                digest_of('author', lower((v.post).author_id)),
+                digest_of('handle', author_key((v.post).author))
             ]), (v.post).source
             WHERE v.by_author AND (v.post).author_id IS NOT NULL
         ) AS mark (digest, source)
@@ -208,13 +212,15 @@ DECLARE
 BEGIN
     WHILE sought.ids IS NOT NULL LOOP
         verdicts := ARRAY(
-            SELECT v FROM stream AS s, suspects(s.stream_id, sought) AS p, verdicts_on(s.stream_id, record_of(p)) AS v
+            SELECT v
+            FROM stream AS s, suspects(s.stream_id, sought) AS p, verdicts_on(s.stream_id, record_of(p)) AS v
             WHERE scope IN (0, s.stream_id)
         );
         removed := removed + (
             SELECT coalesce(sum(remove_posts(stream_id, source, ids)), 0)
             FROM (
-                SELECT stream_id, (post).source, array_agg((post).post_id) AS ids FROM unnest(verdicts) GROUP BY 1, 2
+                SELECT stream_id, (post).source, array_agg((post).post_id) AS ids
+                FROM unnest(verdicts) GROUP BY 1, 2
             ) AS held
         );
         sought := mark_removed(scope, verdicts);

@@ -5,7 +5,8 @@ LANGUAGE sql STABLE AS $$
     SELECT p.lon IS NOT NULL AND EXISTS (
         SELECT FROM tombstone AS t
         WHERE t.digest IN (
-            digest_of('point of post', p.post_id), digest_of('points of author', coalesce(p.author_id, p.author))
+            digest_of('point of post', p.post_id),
+            digest_of('points of author', coalesce(p.author_id, p.author))
         )
             AND t.stream_id = of_stream AND t.source = p.source
             AND CASE WHEN p.post_id ~ '^\d+$' THEN p.post_id::numeric <= t.up_to END IS NOT false
@@ -41,7 +42,8 @@ BEGIN
         UPDATE post SET lon = NULL, lat = NULL
         WHERE stream_id = s.stream_id AND post_id = ANY(held.ids) AND source = held.source;
         DELETE FROM mention
-        WHERE stream_id = s.stream_id AND post_id = ANY(held.ids) AND source = held.source AND start_offset < 0;
+        WHERE stream_id = s.stream_id AND post_id = ANY(held.ids) AND source = held.source
+            AND start_offset < 0;
         PERFORM mark_scrubbed(s, held.posts);
         PERFORM prepare_without_points(s, held.instants);
     END LOOP;
@@ -67,7 +69,8 @@ BEGIN
     IF posts IS NOT NULL THEN
         PERFORM mark_scrubbed(s, posts);
         PERFORM scrub_stored(s, ARRAY(
-            SELECT record_of(p) FROM posts_with_ids(s.stream_id, ARRAY(SELECT post_id FROM unnest(posts))) AS p
+            SELECT record_of(p)
+            FROM posts_with_ids(s.stream_id, ARRAY(SELECT post_id FROM unnest(posts))) AS p
         ));
         PERFORM prepare_without_points(s, ARRAY(SELECT created_at FROM unnest(posts)));
     END IF;
@@ -98,7 +101,8 @@ BEGIN
         PERFORM lay_tombstones(ARRAY(
             SELECT stone(digest_of('edit', post_id), s.stream_id, '', up_to => microseconds(edited_at))
             FROM incoming_post
-            WHERE edited_at IS NOT NULL AND NOT retweet AND split_part(source, ':', 1) IN ('bluesky', 'mastodon')
+            WHERE edited_at IS NOT NULL AND NOT retweet
+                AND split_part(source, ':', 1) IN ('bluesky', 'mastodon')
         ));
         PERFORM remove_posts(s.stream_id, source, array_agg(post_id))
         FROM (
@@ -112,7 +116,8 @@ BEGIN
         ) AS outdated
         GROUP BY source;
     END IF;
-    DELETE FROM incoming_post AS i WHERE original_id IS NOT NULL AND is_outdated_boost(s.stream_id, record_of(i));
+    DELETE FROM incoming_post AS i
+    WHERE original_id IS NOT NULL AND is_outdated_boost(s.stream_id, record_of(i));
     GET DIAGNOSTICS left_out = ROW_COUNT;
     RETURN left_out;
 END

@@ -33,7 +33,8 @@ BEGIN
         FROM unnest(notices) AS n
         WHERE action = 'remove' AND NOT EXISTS (
             SELECT FROM tombstone AS t
-            WHERE (t.digest, t.stream_id, t.source) = (cause_of(n), of_stream, n.source) AND t.up_to >= n.up_to
+            WHERE (t.digest, t.stream_id, t.source) = (cause_of(n), of_stream, n.source)
+                AND t.up_to >= n.up_to
         )
         UNION ALL
         SELECT stone(
@@ -44,7 +45,9 @@ BEGIN
     ));
     SELECT array_agg(post_id), array_remove(array_agg(author_key(author)), NULL), NULL INTO scrubs
     FROM unnest(notices) WHERE action = 'scrub';
-    PERFORM scrub_stored(s, ARRAY(SELECT record_of(p) FROM suspects(of_stream, scrubs) AS p WHERE lon IS NOT NULL));
+    PERFORM scrub_stored(s, ARRAY(
+        SELECT record_of(p) FROM suspects(of_stream, scrubs) AS p WHERE lon IS NOT NULL
+    ));
     SELECT array_agg(post_id), array_remove(array_agg(author_key(author)), NULL), NULL INTO removals
     FROM unnest(notices) WHERE action = 'remove';
     RETURN sweep(of_stream, removals);
@@ -129,7 +132,8 @@ BEGIN
         UNION ALL
         -- A retweet names its original by the id alone, however short.
         SELECT stone(
-            CASE WHEN (post).source = 'twitter' THEN digest_of('post', (post).post_id) ELSE dated_mark(post) END,
+            CASE (post).source WHEN 'twitter' THEN digest_of('post', (post).post_id)
+                ELSE dated_mark(post) END,
             stream_id, (post).source
         )
         FROM unnest(named)
@@ -161,7 +165,9 @@ BEGIN
                 ARRAY(SELECT post_id FROM unnest(posts) AS p, verdicts_on(s.stream_id, p)), '{}', NULL
             ));
         END LOOP;
-        PERFORM forget_rejects(s.stream_id, ARRAY(SELECT digest FROM tombstone WHERE stream_id IN (0, s.stream_id)));
+        PERFORM forget_rejects(s.stream_id, ARRAY(
+            SELECT digest FROM tombstone WHERE stream_id IN (0, s.stream_id)
+        ));
     END LOOP;
     RETURN removed;
 END

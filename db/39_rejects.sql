@@ -11,7 +11,8 @@ LANGUAGE sql IMMUTABLE STRICT AS $$
         UNION
         SELECT (regexp_matches(record, '(?<=RT @)[^\s:"]+|\d{14,}|did:\w+:[\w.-]+', 'g'))[1]
         UNION  -- Mastodon leaves the server out of its own accounts' names
-        SELECT part[2] || '@' || part[1] FROM regexp_matches(record, '://([\w.-]+)/(?:@|users/)(\w+)', 'g') AS part
+        SELECT part[2] || '@' || part[1]
+        FROM regexp_matches(record, '://([\w.-]+)/(?:@|users/)(\w+)', 'g') AS part
         UNION  -- and Jetstream gives a post's id in pieces
         SELECT 'at://' || substring(record FROM '"did": ?"([^"]+)') || '/app.bsky.feed.post/'
             || substring(record FROM '"rkey": ?"([^"]+)')
@@ -36,7 +37,8 @@ $$;
 
 -- Keeps the first `most` of each file. `wholes` are the records in full, where they were not too large.
 CREATE FUNCTION store_rejects(
-    of_stream integer, of_file text, most integer, lines bigint[], reasons text[], records text[], wholes text[]
+    of_stream integer, of_file text, most integer, lines bigint[], reasons text[], records text[],
+    wholes text[]
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     last_line bigint;
@@ -62,7 +64,8 @@ BEGIN
     ON CONFLICT DO NOTHING;
 
     DELETE FROM reject WHERE stream_id = of_stream AND digest IN (
-        SELECT digest FROM reject WHERE stream_id = of_stream AND file = of_file ORDER BY line, digest OFFSET most
+        SELECT digest FROM reject WHERE stream_id = of_stream AND file = of_file
+        ORDER BY line, digest OFFSET most
     );
 END
 $$;

@@ -1,6 +1,8 @@
 """Looking after what is stored: `status`, `streams`, `forget`, `prune` and `worker`."""
 
+import select
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,6 +12,7 @@ from burstmap.cli.options import Jobs, StreamName, Yes, confirm
 from burstmap.errors import BurstmapError
 
 MATCHES_SHOWN = 40
+ANSWER_SECONDS = 1
 
 app = typer.Typer()
 streams_app = typer.Typer()
@@ -104,11 +107,21 @@ def _confirm_forgetting(namesakes: bool) -> None:
     if sys.stdin and sys.stdin.isatty():
         confirm(question, yes=False)
         return
-    answer = sys.stdin.readline().strip().lower() if sys.stdin else ""
+    answer = _piped_answer()
     if answer in ("y", "yes") or not (answer or namesakes):
         return
     advice = "Say which account is meant with --stream or --source, or add" if namesakes else "To go on, add"
     raise BurstmapError(f"{question} Nothing was removed. {advice} --yes.")
+
+
+def _piped_answer() -> str:
+    """A script may inherit a pipe that never says anything."""
+    if not sys.stdin:
+        return ""
+    with suppress(OSError):  # not every input can be waited on
+        if not select.select([sys.stdin], [], [], ANSWER_SECONDS)[0]:
+            return ""
+    return sys.stdin.readline().strip().lower()
 
 
 @app.command()

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+Action = Literal["remove", "scrub", "restore"]
+
 
 class Post(NamedTuple):
     """One post. Its strings are valid in PostgreSQL: no NUL and no lone surrogate."""
@@ -31,7 +33,7 @@ class Deletion(NamedTuple):
     source: str
     post_id: str | None = None
     author: str | None = None
-    action: Literal["remove", "scrub", "restore"] = "remove"
+    action: Action = "remove"
     state: str | None = None  # what "restore" may end, such as a suspension
     up_to: int | None = None  # a state's Unix time in microseconds, or the id of the last post to scrub
 

@@ -5,11 +5,11 @@ import reprlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
-from burstmap.ingest.post import Deletion, Post, Records, Reject
+from burstmap.ingest.post import Action, Deletion, Post, Records, Reject
 from burstmap.ingest.readers import limits, values
 from burstmap.ingest.readers.read_options import ReadOptions, RecordError
 from burstmap.ingest.readers.times import Clock
@@ -102,6 +102,7 @@ class Collector:
         if original:
             body = _retweeted(body, original, escaped)
             repeated = self._other_id(source, original.post_id), self._other_id(source, original.author_id)
+        lon, lat = point or (None, None)
         self.records.posts.append(
             Post(
                 self.options.source or source,
@@ -112,7 +113,8 @@ class Collector:
                 link,
                 values.language(language),
                 retweet or original is not None or body.startswith("RT @"),
-                *(point or (None, None)),
+                lon,
+                lat,
                 None if author_id is None else self._other_id(source, author_id),
                 *repeated,
                 None if edited_at is None else self.time(edited_at),
@@ -147,7 +149,7 @@ class Collector:
     def request(
         self,
         source: str,
-        action: Literal["remove", "scrub", "restore"] = "remove",
+        action: Action = "remove",
         *,
         post_id: object = None,
         author: object = None,

@@ -90,7 +90,8 @@ def _with_whole_links(text: str, facets: list[Record]) -> str:
         for feature in facet.get("features") or ()
         if link(dig(feature, "uri"))
     )
-    written, pieces, done = storable(text).encode(), [], 0
+    written, done = storable(text).encode(), 0
+    pieces: list[bytes] = []
     for start, end, address in links:
         if start >= done and _WRITTEN_LINK.fullmatch(written[start:end]):
             pieces += written[done:start], storable(address).encode()

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from burstmap.ingest.post import Action
 from burstmap.ingest.readers.collector import Collector, Record
 from burstmap.ingest.readers.values import dig, filled
 
@@ -52,22 +53,22 @@ def supersede(versions: Any, post_id: object, into: Collector) -> bool:
 def _read_notice(kind: str, notice: Record, sent_at: object, into: Collector) -> None:
     subject = next(filter(None, map(notice.get, ("status", "tweet", "post", "user"))), notice)
     key = subject.get("id_str") or subject.get("id")
-    whose = {"author" if kind.startswith("user_") else "post_id": key}
+    post_id, author = (None, key) if kind.startswith("user_") else (key, None)
     if kind == "scrub_geo":
         names = "up_to_status_id_str", "up_to_status_id", "up_to_tweet_id", "up_to_post_id"
         last = next(filter(None, map(notice.get, names)), None)
         author = notice.get("user_id_str") or notice.get("user_id") or key
         into.request("twitter", "scrub", author=author, up_to=last and int(last))
     elif kind in _EDITS:
-        versions = notice.get("edit_tweet_ids") or notice.get("edit_post_ids")
-        supersede(versions or [notice["initial_tweet_id"]], key or versions[-1], into)
+        versions = notice.get("edit_tweet_ids") or notice.get("edit_post_ids") or [notice["initial_tweet_id"]]
+        supersede(versions, key or versions[-1], into)
     elif kind in _WITHHELD:
         if _EVERYWHERE.intersection(map(str.upper, notice.get("withheld_in_countries") or ())):
-            into.request("twitter", **whose)
+            into.request("twitter", post_id=post_id, author=author)
     elif kind in _ENDS or kind in _ENDED_BY:
         at = _microseconds(notice.get("event_at") or notice.get("timestamp_ms") or sent_at, into)
-        action = "restore" if kind in _ENDS else "remove"
-        into.request("twitter", action, state=_ENDS.get(kind, kind), up_to=at, **whose)
+        action: Action = "restore" if kind in _ENDS else "remove"
+        into.request("twitter", action, post_id=post_id, author=author, state=_ENDS.get(kind, kind), up_to=at)
     elif not dig(notice, "favorite"):
         into.request("twitter", post_id=key)
 
