@@ -52,6 +52,14 @@ def test_it_finds_an_event_that_shares_no_word_with_the_query(world, cli):
     assert 1 > found[0]["similarity"] > found[1]["similarity"] > found[2]["similarity"]
 
 
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [("Gebäudeeinsturz", "collapse"), ("vol de tableau", "palace"), ("выборы президента", "vote")],
+)
+def test_the_query_may_be_in_another_language(world, cli, query, name):
+    assert world.names(event["event_id"] for event in searched(cli, query, "--top", 1)) == [name]
+
+
 def test_the_table_takes_unquoted_words_and_filters(world, cli):
     header, *lines = cli("search", "river", "overflows", "--since", "2023-05-05").stdout.splitlines()
     assert header.split()[:3] == ["Window", "Match", "ID"]

@@ -15,7 +15,7 @@ from burstmap.api.failures import explained
 from burstmap.api.records import Event, Match, Records, Story, records_of
 from burstmap.database.session import Connection
 from burstmap.database.vocabulary import Method
-from burstmap.outputs import event_rows, export
+from burstmap.outputs import event_rows
 from burstmap.outputs.event_rows import Query
 from burstmap.outputs.filters import Filters
 from burstmap.outputs.results import Result
@@ -99,6 +99,8 @@ class Choice:
     @explained()
     def export(self, target: Path, file_format: str | None = None, force: bool = False) -> int:
         """Write the events to a file, and give their number."""
+        from burstmap.outputs import export
+
         return export.export(self.conn, self.selection, target, export.format_of(target, file_format), force)
 
     @explained()

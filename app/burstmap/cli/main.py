@@ -1,5 +1,7 @@
 """The `burstmap` command: its subcommands, and the one place where errors become messages."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -52,6 +54,7 @@ def application(only: str | None = None) -> typer.Typer:
 def main() -> None:
     # The crew gives each core a process, and BLAS's own threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # a last collection would take a tenth of a short command's time
     try:
         with explained(), showing_work():
             application(_QUICK.get("".join(sys.argv[1:2])))(prog_name="burstmap")

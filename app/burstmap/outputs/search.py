@@ -2,10 +2,14 @@
 
 from burstmap.database.session import Connection
 from burstmap.database.vocabulary import Method
+from burstmap.detection.remaking import remake_embeddings
 from burstmap.errors import BurstmapError
-from burstmap.models.embedding import Embedder
+from burstmap.ingest.text.languages import language_of
+from burstmap.models.meaning import ENGLISH, Reader
 from burstmap.outputs.event_rows import Query
 from burstmap.outputs.selection import SELECTED, Selection
+
+_UNCLEAR = "xx"  # no language has this code, so the encoder for all languages reads it
 
 # Every event that passes the filters is compared. The HNSW index gives only a few dozen candidates,
 # and the filters might leave none of them.
@@ -26,5 +30,13 @@ def closest(conn: Connection, selection: Selection, text: str, limit: int) -> Qu
         raise BurstmapError("Only the events of method stories can be searched by meaning.")
     meaning = None
     if conn.execute(f"SELECT FROM {SELECTED} LIMIT 1", selection.parameters()).rowcount:
-        meaning = str(Embedder().embed([text])[0].tolist())
+        remake_embeddings(conn)
+        meaning = str(Reader().read([text], [_language(text)]).vectors[0].tolist())
     return Query(_CLOSEST, selection, {"limit": limit, "meaning": meaning})
+
+
+def _language(query: str) -> str | None:
+    """A word or two may not show their language. Those that the English encoder cuts up are not English."""
+    language = language_of(query, _UNCLEAR)
+    pieces = len(ENGLISH.tokens(query)) - 2
+    return "en" if language == _UNCLEAR and pieces < 2 * len(query.split()) else language

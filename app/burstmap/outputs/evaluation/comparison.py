@@ -11,7 +11,8 @@ from burstmap.database.places import finder as stored_finder
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
-from burstmap.models.embedding import Embedder
+from burstmap.ingest.text.languages import language_of
+from burstmap.models.meaning import Reader
 from burstmap.outputs.evaluation.measures import Detected, Listed, Match, Place, match
 from burstmap.outputs.evaluation.truth import Item
 from burstmap.outputs.selection import SELECTED, Selection, why_empty
@@ -59,7 +60,8 @@ def compare(
     events = conn.cursor(row_factory=class_row(Detected)).execute(_EVENTS, selection.parameters()).fetchall()
     items = _located(conn, timely)
     with progress("Comparing meanings"):
-        vectors = Embedder().embed([e.synopsis for e in events] + [item.description for item in items])
+        texts = [event.synopsis for event in events] + [item.description for item in items]
+        vectors = Reader().read(texts, [language_of(text) for text in texts]).vectors
     matches = match(events, vectors[: len(events)], items, vectors[len(events) :], tolerance, similarity)
     return Comparison(events, items, matches)
 
