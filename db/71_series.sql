@@ -20,7 +20,7 @@ BEGIN ATOMIC
         ) AS swap (stand_in);
 END;
 
--- The twin of Tokenizer.term in text/terms.py. A test keeps them equal.
+-- The twin of Tokenizer.term in ingest/text/terms.py. A test keeps them equal.
 CREATE FUNCTION burstmap.term_of(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
@@ -33,7 +33,8 @@ BEGIN ATOMIC
         lower(normalize(btrim(word), NFKD)), '[''’](s|d|m|ll|re|ve)$|[\u0300-\u036f''’,#"!?]', '', 'g'
     ) AS folded;
 END;
-COMMENT ON FUNCTION burstmap.term_of IS 'The term that a word is counted as: "Flooding" gives flood.';
+COMMENT ON FUNCTION burstmap.term_of IS
+'The term that an English word is counted as: "Flooding" gives flood.';
 
 CREATE FUNCTION count_of(term text, held time_window) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -68,7 +69,8 @@ BEGIN ATOMIC
     SELECT c.window_start, c.term, c.count FROM counts_by_window(stream, word) AS c ORDER BY c.window_start;
 END;
 COMMENT ON FUNCTION burstmap.term_series IS
-'How often a word, in any of its forms, occurs in each window. Stop words are not counted.';
+'How often an English word, in any of its forms, or any term of posts.terms occurs in each window. '
+'Stop words are not counted.';
 
 CREATE FUNCTION known_stream(stream_name text) RETURNS text
 LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = burstmap_data, pg_temp
