@@ -6,6 +6,7 @@ import pytest
 
 from burstmap.cli.explanation import sparkline
 from tests import invented
+from tests.db.written import Desk, Told, post
 from tests.planted import EVENTS, planted, refusal
 
 
@@ -84,3 +85,16 @@ def test_the_figures_are_those_that_detection_used(world, cli):
 def test_a_sparkline_tells_one_from_none():
     assert sparkline([0, 1, 500, 1000]) == "▁▂▅█"
     assert sparkline([0, 0]) == "▁▁"
+
+
+def test_the_toll_is_shown_as_it_changed(world, cli):
+    texts = ["Flood kills 5, injures 40", "Flood death toll rises to 12"]
+    first, _ = Desk(world.conn, voices=1).detect(*(Told("flood", [post(*told)]) for told in enumerate(texts)))
+    assert cli("review", first.event_id, "--killed", 9).exit_code == 0
+    lines = shown(cli, first.event_id)
+    start = lines.index("Toll of the story, as its posts report it") + 1
+    assert [line.split(" UTC ")[-1] for line in lines[start : start + 3]] == [
+        f"5 killed, 40 injured {texts[0]}",
+        f"12 killed, 40 injured {texts[1]}",
+        "By review 9 killed, 40 injured",
+    ]
