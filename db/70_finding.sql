@@ -187,7 +187,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WHERE p.place_id = of_place
 $$;
 
-CREATE FUNCTION burstmap.resolve_place(query text, to_look_in boolean DEFAULT false)
+CREATE FUNCTION burstmap.resolve_place(query text, to_look_in boolean DEFAULT FALSE)
 RETURNS TABLE (place_id integer, label text, shape geometry, has_namesakes boolean)
 LANGUAGE sql STABLE STRICT ROWS 1 SECURITY DEFINER SET search_path = burstmap_data, pg_temp
 BEGIN ATOMIC

@@ -123,7 +123,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION burstmap.explain_event IS
-'What `burstmap show` prints: an event''s terms and their history, its places, posts, toll, story and review.';
+'What `burstmap show` prints: an event''s terms with their history, places, posts, toll, story and review.';
 
 CREATE FUNCTION burstmap.spelt_shapes(shapes text[]) RETURNS TABLE (geojson text, wkt text)
 LANGUAGE sql STABLE

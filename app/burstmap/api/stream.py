@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Unpack
 
 from burstmap.api import frames, pipeline
 from burstmap.api.arguments import one_of, whole
@@ -12,26 +12,34 @@ from burstmap.api.choice import Choice, Where, filters_of
 from burstmap.api.failures import explained
 from burstmap.api.records import Event, Match, Records, Story
 from burstmap.api.settings import Settings, method_changes, stream_changes
+from burstmap.database.session import Connection
 from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import Method
 from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
 from burstmap.ingest.loading.summary import Summary
 from burstmap.ingest.readers import ReadOptions
+from burstmap.outputs.filters import Filters
 from burstmap.progress import OnProgress, reporting_to
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from burstmap.api.database import Database
 
 MOST_JOBS = 256
 
 File = str | PathLike[str]
 
 
+class Home(Protocol):
+    """What a stream needs of its database."""
+
+    @property
+    def conn(self) -> Connection: ...
+    def choose(self, filters: Filters) -> Choice: ...
+
+
 class Stream:
-    def __init__(self, db: "Database", name: str, settings: Settings) -> None:
+    def __init__(self, db: Home, name: str, settings: Settings) -> None:
         self.name, self._db = str(name), db
         self._changes, self._method_changes = stream_changes(settings), method_changes(settings)
 

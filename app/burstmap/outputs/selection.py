@@ -1,11 +1,9 @@
 """Which events a command is about: from filters as people type them to a call of burstmap.find_events."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Final
-from zoneinfo import ZoneInfo
 
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
@@ -26,8 +24,6 @@ _FILTERS: Final = """
 # The selected rows of burstmap.events and .stories, for a FROM clause. They take Selection.parameters().
 SELECTED: Final = f"burstmap.find_events(%(stream)s, %(method)s::text, {_FILTERS})"
 SELECTED_STORIES: Final = f"burstmap.find_stories(%(stream)s, {_FILTERS})"
-
-_OFFSET = re.compile(r"[T ].*(Z|[+-][\d:]+)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -93,10 +89,7 @@ def why_empty(conn: Connection, selection: Selection) -> str:
 
 def _instant(text: str | None, zone: str, end_of_day: bool = False) -> datetime | None:
     """A time without an offset is in the stream's zone, so that a date means that day's window."""
-    if text is None:
-        return None
-    instant = parse_instant(text, end_of_day=end_of_day)
-    return instant if _OFFSET.search(text.strip()) else instant.replace(tzinfo=ZoneInfo(zone))
+    return None if text is None else parse_instant(text, end_of_day=end_of_day, zone=zone)
 
 
 def _radius(filters: Filters) -> tuple[str | Mapping[str, Any] | None, float]:
