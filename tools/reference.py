@@ -52,6 +52,7 @@ def commands_page():
     (_, root), *found = commands()
     lines = ["# Commands", "", GENERATED.format("commands' help"), "", root.help, ""]
     lines += ["Data goes to standard output. Progress and messages go to standard error.", ""]
+    lines += table(["Takes", "Meaning"], [parameter_row(root, parameter) for parameter in root.params])
     top = [(path, command) for path, command in found if path.count(" ") == 1]
     lines += table(
         ["Command", "Does"], [(link(path), command.help.split("\n\n")[0]) for path, command in top]

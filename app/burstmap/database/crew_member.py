@@ -32,7 +32,11 @@ class Member:
     def __init__(self, url: str) -> None:
         self._url = url  # goes through the pipe, since others can read a command line
         # The crew gives each core a process, and BLAS's own threads would only spin beside them.
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        environment = {
+            "OPENBLAS_NUM_THREADS": "1",
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
+        }
         command = [sys.executable, "-P", "-m", __name__]
         with _deaf_to_interrupts():
             self._process = subprocess.Popen(
