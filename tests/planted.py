@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from burstmap.ingest.text.terms import Tokenizer
-from burstmap.models.embedding import Embedder
+from burstmap.models.meaning import Reader
 from tests import invented
 from tests.reading import column
 
@@ -55,7 +55,7 @@ def _posts():
 
 @cache
 def _embeddings():
-    vectors = Embedder(threads=1).embed([event.synopsis for event in EVENTS.values()])
+    vectors = Reader(threads=1).read([event.synopsis for event in EVENTS.values()]).vectors
     return dict(zip(EVENTS, (str(vector.tolist()) for vector in vectors), strict=True))
 
 
