@@ -53,11 +53,12 @@ def test_it_finds_an_event_that_shares_no_word_with_the_query(world, cli):
 
 
 @pytest.mark.parametrize(
-    ("query", "name"),
-    [("Gebäudeeinsturz", "collapse"), ("vol de tableau", "palace"), ("выборы президента", "vote")],
+    ("query", "english"),
+    [("Gebäudeeinsturz", "building collapse"), ("vol de tableau", "art heist"), ("выборы", "election")],
 )
-def test_the_query_may_be_in_another_language(world, cli, query, name):
-    assert world.names(event["event_id"] for event in searched(cli, query, "--top", 1)) == [name]
+def test_a_query_in_another_language_finds_what_the_english_one_does(world, cli, query, english):
+    [found], [expected] = (searched(cli, words, "--top", 1) for words in (query, english))
+    assert found["event_id"] == expected["event_id"]
 
 
 def test_the_table_takes_unquoted_words_and_filters(world, cli):

@@ -111,6 +111,10 @@ def test_a_story_steps_from_where_it_last_was(db, cli):
         f"{day},2024-03-0{day},{word} has hit {town}\n" for day, (word, town) in enumerate(news, 1)
     )
     assert cli("run", "-", "--method", "paper", "--level", "city", "--history", 1, input=posts).exit_code == 0
+    db.execute(
+        "INSERT INTO story (story_id, stream_id, lead_event_id)"
+        " SELECT min(event_id), min(stream_id), min(event_id) FROM event"
+    )
     assert db.execute("UPDATE event SET story_id = (SELECT min(event_id) FROM event)").rowcount == 4
     steps = db.execute("SELECT previous_place_name, place_name FROM burstmap.story_steps ORDER BY event_id")
     assert steps.fetchall() == [("Passau", "Vienna"), ("Vienna", "Budapest")]
