@@ -47,14 +47,27 @@ def each_days_top_story(rows, events):
     assert [(day(row), row.synopsis) for row in rows] == sorted(best.items()) != []
 
 
+def deaths_by_country_and_month(rows, events):
+    tolls = [event for event in events if event.killed]
+    highest = {event.story_id: event.killed for event in sorted(tolls, key=lambda event: event.killed)}
+    assert 0 < sum(row.killed for row in rows) <= sum(highest.values()) < sum(event.killed for event in tolls)
+    assert sum(row.incidents for row in rows) == len(highest)
+
+
+def how_a_toll_changed(rows, events):
+    assert rows[0].killed != rows[-1].killed == max(event.killed or 0 for event in events)
+
+
 def events_near_a_point(rows, events):
-    near = [event for event in events if km_from_vienna(event) < 150]
+    near = [event for event in events if event.geom and km_from_vienna(event) < 150]
     assert_same_events(rows, near)
     assert [row.km for row in rows] == pytest.approx(sorted(map(km_from_vienna, near)), abs=1)
 
 
 def events_inside_a_polygon(rows, events):
-    assert_same_events(rows, [event for event in events if 12 < event.lon < 20 and 47 < event.lat < 49])
+    assert_same_events(
+        rows, [event for event in events if event.geom and 12 < event.lon < 20 and 47 < event.lat < 49]
+    )
 
 
 def events_in_a_place_and_all_below_it(rows, events):
@@ -102,7 +115,9 @@ def what_the_filters_set_aside(rows, _):
 def a_vector_tile(rows, events):
     (path := Path("4-8-5.pbf")).write_bytes(rows[0].tile)
     names = pyogrio.read_arrow(path, layer="events")[1]["place_name"].to_pylist()
-    inside = [e for e in events if 0 < e.lon < 22.5 and 41 < e.lat < 55.7 and day(e) >= date(2024, 3, 14)]
+    inside = [
+        e for e in events if e.geom and 0 < e.lon < 22.5 and 41 < e.lat < 55.7 and day(e) >= date(2024, 3, 14)
+    ]
     assert set() < set(places(inside)) <= set(names)
     assert "Padang" not in names
 
