@@ -139,16 +139,18 @@ $$;
 CREATE FUNCTION settle_event_tolls(events integer[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE event AS e SET (killed, injured, toll_source, toll_post_id) = (
+    UPDATE event AS e SET (detected_killed, killed, injured, toll_source, toll_post_id) = (
         SELECT
-            coalesce(e.corrected_killed, min(t.killed) FILTER (WHERE last)), min(t.injured) FILTER (WHERE last),
-            min(t.source) FILTER (WHERE quoted AND e.corrected_killed IS NULL),
-            min(t.post_id) FILTER (WHERE quoted AND e.corrected_killed IS NULL)
-        FROM toll_steps(ARRAY[e.event_id], is_trusted(e.stream_id), e.voice_count) AS t
-        WHERE coalesce(e.corrected_type, e.detected_type) IN (SELECT type FROM burstmap.event_types WHERE has_toll)
+            min(t.killed) FILTER (WHERE last),
+            coalesce(e.corrected_killed, min(t.killed) FILTER (WHERE last AND has_toll)),
+            min(t.injured) FILTER (WHERE last AND has_toll),
+            min(t.source) FILTER (WHERE quoted AND has_toll AND e.corrected_killed IS NULL),
+            min(t.post_id) FILTER (WHERE quoted AND has_toll AND e.corrected_killed IS NULL)
+        FROM toll_steps(ARRAY[e.event_id], is_trusted(e.stream_id), e.voice_count) AS t, burstmap.event_types
+        WHERE type = coalesce(e.corrected_type, e.detected_type)
     )
     WHERE e.event_id = ANY(events) AND (
-        coalesce(e.killed, e.injured, e.corrected_killed) IS NOT NULL
+        coalesce(e.killed, e.injured, e.detected_killed, e.corrected_killed) IS NOT NULL
         OR EXISTS (SELECT FROM toll_claim AS c WHERE c.event_id = e.event_id OFFSET 0)
     );
 END

@@ -45,6 +45,16 @@ LANGUAGE sql IMMUTABLE AS $$
     LIMIT 1
 $$;
 
+-- The event that speaks for a story: the strongest of those that agree with its site and its type.
+CREATE FUNCTION story_lead(events event[], site integer, of_type text) RETURNS integer
+LANGUAGE sql STABLE AS $$
+    SELECT e.event_id FROM unnest(events) WITH ORDINALITY AS e
+    ORDER BY
+        (e.place_id IS NULL OR e.place_id IN (SELECT unnest(path) FROM place WHERE place_id = site)) DESC,
+        coalesce(e.corrected_type, e.detected_type) IS NOT DISTINCT FROM of_type DESC, e.score DESC, e.ordinality
+    LIMIT 1
+$$;
+
 CREATE FUNCTION settle_story(id integer, voices integer, trusted boolean) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -53,7 +63,6 @@ DECLARE
     );
     ids integer[];
     t story;
-    lead_id integer;
     corrected_killed integer;
     step record;
 BEGIN
@@ -61,20 +70,22 @@ BEGIN
         array_agg(e.event_id ORDER BY e.ordinality), min(e.first_reported_at), max(e.last_reported_at),
         min(e.window_start), max(e.window_end), count(*), coalesce(sum(e.post_count), 0),
         coalesce(bool_or(e.confirmed), false), coalesce(greatest(voices, max(e.voice_count)), 0),
-        (array_agg(e.event_id ORDER BY e.score DESC, e.ordinality))[1],
+        max(e.score),
         (array_agg(e.corrected_place_id ORDER BY e.corrected_place_id IS NULL, e.reviewed_at DESC))[1],
         (array_agg(e.corrected_type ORDER BY e.corrected_type IS NULL, e.reviewed_at DESC))[1],
         (array_agg(e.corrected_killed ORDER BY e.corrected_killed IS NULL, e.reviewed_at DESC))[1]
     INTO
         ids, t.first_seen, t.last_reported_at, t.window_start, t.last_seen, t.event_count, t.post_count,
-        t.confirmed, t.voice_count, lead_id, t.place_id, t.type, corrected_killed
+        t.confirmed, t.voice_count, t.score, t.place_id, t.type, corrected_killed
     FROM unnest(events) WITH ORDINALITY AS e;
     IF t.event_count = 1 THEN
+        t.lead_event_id := ids[1];
         t.place_id := (events[1]).place_id;
         t.type := coalesce(t.type, (events[1]).detected_type);
     ELSE
         t.place_id := coalesce(t.place_id, story_site(events));
         t.type := coalesce(t.type, story_type(events));
+        t.lead_event_id := story_lead(events, t.place_id, t.type);
     END IF;
 
     UPDATE toll_claim SET story_killed = NULL, story_injured = NULL
@@ -96,14 +107,14 @@ BEGIN
     END IF;
 
     UPDATE story SET
-        lead_event_id = coalesce(lead_id, lead_event_id),
+        lead_event_id = coalesce(t.lead_event_id, lead_event_id),
         killed = coalesce(corrected_killed, t.killed),
         (
             first_event_id, first_seen, last_seen, window_start, last_reported_at, event_count, post_count,
-            voice_count, place_id, type, injured, toll_source, toll_post_id, confirmed
+            voice_count, score, place_id, type, injured, toll_source, toll_post_id, confirmed
         ) = (
             ids[1], t.first_seen, t.last_seen, t.window_start, t.last_reported_at, t.event_count, t.post_count,
-            t.voice_count, t.place_id, t.type, t.injured, t.toll_source, t.toll_post_id, t.confirmed
+            t.voice_count, t.score, t.place_id, t.type, t.injured, t.toll_source, t.toll_post_id, t.confirmed
         )
     WHERE story_id = id;
 END

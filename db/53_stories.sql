@@ -3,7 +3,7 @@
 CREATE VIEW burstmap.stories AS
 SELECT
     t.story_id, s.name AS stream, t.first_seen, t.last_seen, t.event_count::bigint AS event_count,
-    t.post_count::bigint AS post_count, e.score, t.place_id, p.name AS place_name, p.country_code, e.keywords,
+    t.post_count::bigint AS post_count, t.score, t.place_id, p.name AS place_name, p.country_code, e.keywords,
     e.synopsis,
     t.window_start AT TIME ZONE 'UTC' AS window_start_utc,
     t.last_seen AT TIME ZONE 'UTC' AS window_end_utc,
@@ -27,8 +27,8 @@ COMMENT ON COLUMN burstmap.stories.score IS 'The score of its strongest event.';
 COMMENT ON COLUMN burstmap.stories.place_id IS 'The most exact site that its events support, or NULL.';
 COMMENT ON COLUMN burstmap.stories.place_name IS 'The place''s name.';
 COMMENT ON COLUMN burstmap.stories.country_code IS 'ISO 3166-1 alpha-2.';
-COMMENT ON COLUMN burstmap.stories.keywords IS 'Its strongest event''s keywords.';
-COMMENT ON COLUMN burstmap.stories.synopsis IS 'Its strongest event''s synopsis.';
+COMMENT ON COLUMN burstmap.stories.keywords IS 'Its lead event''s keywords.';
+COMMENT ON COLUMN burstmap.stories.synopsis IS 'Its lead event''s synopsis.';
 COMMENT ON COLUMN burstmap.stories.window_start_utc IS
 'The start of its first window, in UTC without a zone.';
 COMMENT ON COLUMN burstmap.stories.window_end_utc IS 'The end of its last window, in UTC without a zone.';
@@ -46,7 +46,7 @@ COMMENT ON COLUMN burstmap.stories.toll_post_id IS
 COMMENT ON COLUMN burstmap.stories.last_reported_at IS 'The time of its latest post.';
 COMMENT ON COLUMN burstmap.stories.confirmed IS 'Whether a reviewer has confirmed one of its events.';
 COMMENT ON COLUMN burstmap.stories.first_event_id IS 'The event that opens it.';
-COMMENT ON COLUMN burstmap.stories.lead_event_id IS 'Its strongest event.';
+COMMENT ON COLUMN burstmap.stories.lead_event_id IS 'The strongest event that agrees with its site and type.';
 COMMENT ON COLUMN burstmap.stories.synopsis_source IS 'The source of the synopsis.';
 COMMENT ON COLUMN burstmap.stories.synopsis_post_id IS 'The post that is the synopsis.';
 

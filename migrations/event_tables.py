@@ -69,8 +69,10 @@ event = Table(
     Column("last_reported_at", Instant, nullable=False),
     Column("detected_type", Text),
     Column("corrected_type", Text),
+    Column("language", Text),  # of most of its posts, and so of its terms
     Column("killed", Integer),
     Column("injured", Integer),
+    Column("detected_killed", Integer),
     Column("corrected_killed", Integer),
     Column("dismissed_posts", Integer),  # how many it had when it was dismissed
     Column("thread_id", Integer),  # shared by linked events, and unlike a story's id free to change
@@ -138,7 +140,7 @@ event_embedding = Table(
     ),
 )
 
-# A story's id stays with its lead event, the strongest. A merged story keeps its row, and leads to whichever
+# A story's id stays with its lead event, which gives its synopsis. A merged story keeps its row, and leads to whichever
 # story has that event. The other columns sum up the events that are in sight.
 story = Table(
     "story",
@@ -155,6 +157,7 @@ story = Table(
     Column("event_count", Integer, nullable=False, server_default="0"),
     Column("post_count", Integer, nullable=False, server_default="0"),
     Column("voice_count", Integer, nullable=False, server_default="0"),
+    Column("score", Double),
     Column("place_id", Integer, ForeignKey("place.place_id")),
     Column("type", Text),
     Column("killed", Integer),

@@ -38,8 +38,8 @@ def _widen_events() -> None:
         op.alter_column("event", name, nullable=True, schema=SCHEMA)
     for kind, names in (
         (Instant, "last_reported_at"),
-        (sa.Text(), "detected_type corrected_type"),
-        (sa.Integer(), "killed injured corrected_killed dismissed_posts thread_id pin"),
+        (sa.Text(), "detected_type corrected_type language"),
+        (sa.Integer(), "killed injured detected_killed corrected_killed dismissed_posts thread_id pin"),
         (Bytewise, "toll_source toll_post_id"),
     ):
         for name in names.split():
@@ -85,6 +85,7 @@ def _add_stories() -> None:
             for name in ("first_seen", "last_seen", "window_start", "last_reported_at")
         ),
         *map(_count, ("event_count", "post_count", "voice_count")),
+        sa.Column("score", sa.Double),
         _refers("place_id", "place.place_id"),
         sa.Column("type", sa.Text),
         sa.Column("killed", sa.Integer),
@@ -105,7 +106,7 @@ def _add_stories() -> None:
     op.execute("""
         INSERT INTO story (
             story_id, stream_id, lead_event_id, place_id, first_event_id, first_seen, last_seen, window_start,
-            last_reported_at, event_count, post_count, voice_count
+            last_reported_at, event_count, post_count, voice_count, score
         )
         SELECT
             story_id, min(stream_id),
@@ -115,7 +116,7 @@ def _add_stories() -> None:
             min(first_reported_at) FILTER (WHERE rank > 0), max(window_end) FILTER (WHERE rank > 0),
             min(window_start) FILTER (WHERE rank > 0), max(last_reported_at) FILTER (WHERE rank > 0),
             count(rank), coalesce(sum(post_count) FILTER (WHERE rank > 0), 0),
-            coalesce(sum(voice_count) FILTER (WHERE rank > 0), 0)
+            coalesce(sum(voice_count) FILTER (WHERE rank > 0), 0), max(score) FILTER (WHERE rank > 0)
         FROM event
         WHERE story_id IS NOT NULL
         GROUP BY story_id

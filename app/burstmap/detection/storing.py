@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from statistics import mode
 
 import orjson
 
@@ -28,6 +29,7 @@ def _payload(events: Sequence[Event]) -> str:
             "first_reported_at": min(post.created_at for post in event.posts),
             "last_reported_at": max(post.created_at for post in event.posts),
             "type": event.type,
+            "language": mode(sorted(post.language or "en" for post in event.posts)),
             "terms": event.terms,
             "keywords": event.keywords,
             "synopsis": event.synopsis.text,
