@@ -49,6 +49,7 @@ def main() -> None:
     args = parser.parse_args()
     args.cache.mkdir(exist_ok=True)
     texts = [text for text in sources.texts(args.data) if not (args.hold_out and is_held_out(text))]
+    texts += sources.with_comments(texts)
     english = [text for text in texts if text.language == "en"]
     small, large = states(ENGLISH, english, args.cache), states(OTHERS, texts, args.cache)
 

@@ -2,6 +2,7 @@
 
 import csv
 import random
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from training.labels import examples as labels
 from training.meaning.heads import Target
 
 POSTS_OF_AN_INCIDENT = 4
+COMMENTED = 1800
 CRISISLEX = 1500  # tweets in English, and as many in other languages
 # How many of Wikipedia's items to take from each category, and the types that its items may have.
 WIKIPEDIA = {
@@ -24,6 +26,7 @@ WIKIPEDIA = {
     "sport": (250, ("sport",)),
     "science": (150, ("other",)),
 }
+SMALL_TALK = ("other", "sport", "politics", "business")  # so that it is never typed as a disaster
 HARMLESS = ("business", "arts", "sport", "science")
 
 
@@ -36,7 +39,7 @@ class Text(NamedTuple):
 
 def texts(data: Path) -> list[Text]:
     chance = random.Random(0)
-    own = labels.trainable(data, labels.examples(data) + _incidents(data))
+    own = labels.trainable(data, labels.examples(data) + _incidents(data) + _written())
     items = _wikipedia(data, chance)
     known = {labels.gist(example.text) for example in own}
     crowd = [example for example in labels.crisislex(data) if example.language in LANGUAGES]
@@ -52,8 +55,36 @@ def texts(data: Path) -> list[Text]:
 
 def _target(example: labels.Example) -> Target:
     types = () if example.label in (labels.CHATTER, labels.REPORT) else (example.label,)
+    if example.label == labels.CHATTER and example.source == "sample":
+        types = SMALL_TALK
     weight = 0.5 if example.source == "crisislex" else 1.5 if example.source.startswith("written") else 1
     return Target(example.label != labels.CHATTER, example.incident, types, weight)
+
+
+def _written() -> list[labels.Example]:
+    """Examples of the types that the heads confused most."""
+    with Path(__file__).with_name("written.tsv").open(newline="", encoding="utf-8") as table:
+        return [
+            labels.Example(row["text"], row["language"], row["label"], row["incident"] == "1", "written")
+            for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+        ]
+
+
+def with_comments(texts: list[Text]) -> list[Text]:
+    """Written reports beside a line of chatter. People wrap news in feelings, and it is news all the same."""
+    chance = random.Random(0)
+    written = [text for text in texts if text.source.startswith("written")]
+    comments = defaultdict(list)
+    for text in written:
+        if not text.target.report:
+            comments[text.language].append(text)
+    made = []
+    for text in chance.sample(written, COMMENTED):
+        # Chatter gets its second line too, or length would tell.
+        parts = chance.sample([text.text, chance.choice(comments[text.language]).text], 2)
+        joined = ". ".join(part.rstrip(". ") for part in parts)
+        made.append(text._replace(text=joined, source="commented", target=text.target._replace(weight=0.7)))
+    return made
 
 
 def _incidents(data: Path) -> list[labels.Example]:

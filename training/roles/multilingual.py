@@ -1,4 +1,4 @@
-"""Trains the shipped role model for the languages other than English, then scores it on held-out examples.
+"""Trains the shipped role model for the languages other than English.
 
 python -m training.roles.multilingual DATA NEW_FOLDER
 
@@ -10,15 +10,19 @@ import random
 from pathlib import Path
 
 from burstmap.models.bert.checkpoint import MULTILINGUAL
-from burstmap.models.roles.classifier import DEFAULT_SPEED, Classifier
 from burstmap.models.roles.examples import Example
-from burstmap.models.roles.scoring import evaluate
 from burstmap.models.roles.training import Options, train_epochs
 from training.labels.examples import gist
 from training.roles import sources
 
 EPOCHS = 3
 OPTIONS = Options(MULTILINGUAL.name, learning_rate=2.5e-4, layers=range(5, 8))
+
+
+def written() -> tuple[list[Example], list[Example]]:
+    """The posts in other languages, as a part to train on and an eighth to hold out."""
+    posts = sources.written_posts() + sources.written("written-languages.txt")
+    return [post for i, post in enumerate(posts) if i % 8], posts[::8]
 
 
 def epochs(data: Path, foreign: list[Example]) -> list[list[Example]]:
@@ -46,13 +50,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
     args = parser.parse_args()
-    foreign = sources.written_posts() + sources.written("written-languages.txt")
-    parts = {"other languages": foreign[::8], "English": sources.reference(args.data)[1]}
-    kept = [example for i, example in enumerate(foreign) if i % 8]
-    train_epochs(epochs(args.data, kept), parts["other languages"] + parts["English"], args.folder, OPTIONS)
-    for speed in (0, DEFAULT_SPEED):
-        for name, examples in parts.items():
-            print(speed, name, evaluate(Classifier(args.folder, speed), examples))
+    kept, held_out = written()
+    train_epochs(epochs(args.data, kept), held_out + sources.reference(args.data)[1], args.folder, OPTIONS)
 
 
 if __name__ == "__main__":

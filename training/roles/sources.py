@@ -53,7 +53,7 @@ def written(name: str = "written.txt") -> list[Example]:
 
 def written_posts() -> list[Example]:
     """The posts of training/labels that have marked names. They are in the other ten languages."""
-    tables = sorted(HERE.with_name("labels").glob("written-*.tsv"))
+    tables = [HERE.with_name("labels") / f"written-{part}.tsv" for part in ("east", "west")]
     lines = [line.split("\t")[-1] for table in tables for line in table.read_text("utf-8").splitlines()]
     return [_marked(line.replace("[[", "[").replace("]]", "]")) for line in lines if "[[" in line]
 

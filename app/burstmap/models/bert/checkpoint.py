@@ -25,6 +25,7 @@ MULTILINGUAL = Base(
 )
 PINNED = {base.name: base for base in (MINILM, MULTILINGUAL)}
 
+_WITHOUT_MULTILINGUAL = "\nEnglish does not need it, and `--languages en` sets other posts aside."
 _TOKENIZER = ["tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt", "*.model"]
 
 
@@ -95,8 +96,10 @@ def _from_hub(base: Base) -> Path:
         return folder
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
         reason = str(error).strip().partition("\n")[0]
+        way_out = _WITHOUT_MULTILINGUAL if base == MULTILINGUAL else ""
         raise BurstmapError(
             f"The model {base.name} is not a folder, and the Hugging Face hub did not give it: {reason}"
+            + way_out
         ) from error
 
 

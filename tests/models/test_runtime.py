@@ -1,0 +1,88 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+
+from burstmap.models.bert import device, runtime
+from burstmap.models.bert.checkpoint import MINILM, download, untuned
+from burstmap.models.bert.compiled import compiled
+from burstmap.models.bert.onnx_encoder import OnnxEncoder
+from burstmap.models.meaning import Reader
+
+on_cpu = pytest.mark.skipif(runtime.has_gpu(), reason="a GPU is driven by torch")
+
+
+def cut(path):
+    path.write_bytes(path.read_bytes()[:300])
+
+
+def overwrite(path):
+    with path.open("r+b") as file:
+        file.seek(100_000)
+        file.write(bytes(4096))
+
+
+@on_cpu
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("layer-05.onnx", os.remove), ("layer-00.onnx", cut), ("words.npy", overwrite), ("tokenizer.json", cut)],
+)
+def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, name, damage):
+    expected, whole = Reader(1).read(["Floods in Porto"]).vectors, compiled(untuned(MINILM))
+    copy = shutil.copytree(whole, tmp_path / "models" / whole.name)
+    monkeypatch.setenv("BURSTMAP_CACHE", str(tmp_path))
+    damage(copy / name)
+    assert np.array_equal(Reader(1).read(["Floods in Porto"]).vectors, expected)
+    assert (copy / name).read_bytes() == (whole / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"), [("model.safetensors", cut), ("tokenizer.json", os.remove), ("config.json", cut)]
+)
+def test_a_damaged_download_is_fetched_again_quietly(tmp_path, monkeypatch, name, damage):
+    hub = download(MINILM)
+    copy = shutil.copytree(hub, tmp_path / "snapshot")
+    damage(copy / name)
+
+    def snapshot_download(_, revision, allow_patterns, force_download):
+        assert huggingface_hub.utils.are_progress_bars_disabled()
+        for path in (path for pattern in allow_patterns for path in hub.glob(pattern)):
+            if force_download or not (copy / path.name).exists():
+                shutil.copy(path, copy)
+        return copy
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda _, name, revision: str(copy / name))
+    assert (download(MINILM) / name).read_bytes() == (hub / name).read_bytes()
+
+
+def test_onnxruntime_starts_with_its_telemetry_off(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    script = """
+import os, sys
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(watch)
+from burstmap.models.meaning import Reader
+Reader().read(["Floods in Porto"])
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (run.stdout, run.stderr) == ("1\n", "")
+
+
+def test_a_gpu_that_torch_has_no_kernels_for_gives_way_to_the_cpu(monkeypatch, caplog):
+    def too_old(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nDetails")
+
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", too_old)
+    monkeypatch.setattr(device, "best_device", device.best_device.__wrapped__)
+    assert isinstance(runtime.open_encoder(untuned(MINILM), 1), OnnxEncoder)
+    assert "no kernel image" in caplog.text
