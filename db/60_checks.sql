@@ -1,16 +1,5 @@
 -- What the database holds, and whether its parts agree with each other.
 
-CREATE VIEW database_overview AS
-SELECT
-    pg_size_pretty(pg_database_size(current_database())) AS size,
-    split_part(current_setting('server_version'), ' ', 1) AS server,
-    (
-        SELECT string_agg(x.extname || ' ' || x.extversion, ', ' ORDER BY x.extname)
-        FROM pg_extension AS x
-        WHERE x.extname IN ('postgis', 'vector', 'citus')
-    ) AS extensions,
-    (SELECT count(*) FROM place) AS places;
-
 -- Pruned windows have lost their posts on purpose, and those that wait to be counted are known to be behind.
 CREATE FUNCTION count_problems(s stream) RETURNS SETOF text
 LANGUAGE plpgsql STABLE AS $$

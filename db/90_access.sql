@@ -68,4 +68,15 @@ LANGUAGE sql STABLE AS $$
     SELECT step FROM steps ORDER BY position;
 $$;
 
+CREATE FUNCTION burstmap.release() RETURNS TABLE (version text, revision text, logic text, gazetteer text)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
+BEGIN
+    RETURN QUERY SELECT r.version, a.version_num::text, r.logic, r.gazetteer
+    FROM installed_release AS r, alembic_version AS a;
+END
+$$;
+COMMENT ON FUNCTION burstmap.release IS
+'The version of Burstmap that set the database up, the revision of its tables, and the checksums of its views '
+'and of its gazetteer.';
+
 SELECT open_access();

@@ -13,7 +13,7 @@ from burstmap.admin.archive import Archive, dump, for_any_client, is_archive
 from burstmap.database import dependants, logic, upgrade
 from burstmap.database.connection import connect, database_url
 from burstmap.database.layer_styles import styles
-from burstmap.database.release import installed
+from burstmap.database.release import installed, require_owner
 from burstmap.database.session import Connection, configure, open_session
 from burstmap.errors import BurstmapError
 from burstmap.files import replacing
@@ -57,6 +57,7 @@ def backup(target: Path) -> None:
         if target.exists() and target.stat().st_size and not is_archive(target):
             raise BurstmapError(f"{target} exists and is not a backup. Choose another name.")
         with open_session(url) as conn:
+            require_owner(conn)
             if installed(conn) is None:
                 connect().close()
             options = ["--no-large-objects", *(option for (option,) in conn.execute(_OTHERS))]
@@ -75,6 +76,7 @@ def restore(source: Path, confirm: Callable[[list[str]], None]) -> None:
         raise BurstmapError(f"Cannot read {source}: {error.strerror}.") from error
     url = database_url()
     with open_session(url) as conn:
+        require_owner(conn)
         archive = Archive(source, conn.info.server_version // 10000)
         if not any(
             what.startswith("TABLE DATA burstmap_data installed_release ") for what in archive.entries()

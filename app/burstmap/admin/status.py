@@ -7,9 +7,18 @@ from burstmap.database.connection import Connection
 from burstmap.database.queries import records
 from burstmap.progress import printable
 
+_OVERVIEW = """
+    SELECT
+        pg_size_pretty(pg_database_size(current_database())) AS size,
+        split_part(current_setting('server_version'), ' ', 1) AS server,
+        string_agg(extname || ' ' || extversion, ', ' ORDER BY extname) AS extensions,
+        (SELECT count(*) FROM burstmap.places) AS places
+    FROM pg_extension WHERE extname IN ('postgis', 'vector', 'citus')
+"""
+
 
 def database(conn: Connection) -> list[str]:
-    [held] = records(conn, "SELECT * FROM database_overview")
+    [held] = records(conn, _OVERVIEW)
     return [
         f"Database {conn.info.dbname} at {conn.info.host}, {held['size']}",
         f"  PostgreSQL {held['server']}; {held['extensions']}; {held['places']:,} places",

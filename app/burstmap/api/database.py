@@ -36,7 +36,7 @@ class Database:
         if url is not None and not (isinstance(url, str) and url.strip()):
             raise BurstmapError("The URL is a text such as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
         self._url = url.strip() if url else connection.own_server_url()
-        self._conn: Connection | None = connection.connect(self._url)
+        self._conn: Connection | None = connection.connect(self._url, any_login=True)
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +57,7 @@ class Database:
             raise BurstmapError("This database is closed. Call burstmap.connect() again.")
         if self._conn.closed:
             with explained():
-                self._conn = connection.connect(self._url)
+                self._conn = connection.connect(self._url, any_login=True)
         return self._conn
 
     @property
@@ -135,7 +135,7 @@ class Database:
     @contextmanager
     def sql_rows(self, query: str) -> Iterator[Result]:
         """Like `sql`, a batch at a time. It has a session of its own, so what it sets does not linger."""
-        with explained(), connection.connect(self._url) as conn, queried_by_user(conn, query) as result:
+        with explained(), connection.connect(self._url, any_login=True) as conn, queried_by_user(conn, query) as result:
             yield result
 
 

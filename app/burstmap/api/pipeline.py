@@ -10,6 +10,7 @@ from burstmap.api.failures import explained
 from burstmap.database import streams
 from burstmap.database.connection import Connection, connect
 from burstmap.database.crew import Crew
+from burstmap.database.release import require_owner
 from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import Method
 from burstmap.detection import detectors, runner
@@ -52,6 +53,7 @@ def run(job: Job, conn: Connection | None = None) -> Outcome:
         load = Load.of_records(job.records, job.reading)
     summary, windows = Summary(), 0
     with nullcontext(conn) if conn else connect() as conn, Crew(conn, job.processes) as crew:
+        require_owner(conn)
         if not load:
             streams.named(conn, job.stream)
         with conn.transaction():

@@ -24,7 +24,7 @@ def status() -> None:
     from burstmap.admin import status as overview
     from burstmap.database.connection import connect
 
-    with connect() as conn:
+    with connect(any_login=True) as conn:
         typer.echo("\n".join(overview.database(conn) + overview.streams(conn)))
 
 
@@ -41,7 +41,7 @@ def list_streams() -> None:
     from burstmap.admin import status as overview
     from burstmap.database.connection import connect
 
-    with connect() as conn:
+    with connect(any_login=True) as conn:
         typer.echo("\n".join(overview.streams(conn)))
 
 

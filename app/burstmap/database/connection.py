@@ -1,9 +1,10 @@
 """The way in: a connection to a database that is ready to use."""
 
 import os
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from burstmap.database.release import installed, shipped
+from burstmap.database.release import installed, other_owner, require_owner, shipped
 from burstmap.database.session import Connection, as_url, open_session, without_secrets
 from burstmap.errors import BurstmapError
 
@@ -31,13 +32,24 @@ def embedded_server() -> "Server":
     return Server(home_folder())
 
 
-def connect(url: str | None = None) -> Connection:
-    """An autocommit connection in UTC. Whatever the database lacks is set up or upgraded first."""
+def connect(url: str | None = None, *, any_login: bool = False) -> Connection:
+    """An autocommit connection in UTC. For the owner, whatever the database lacks is set up or upgraded.
+
+    Readers and reviewers are let in with `any_login`, by callers that keep to schema burstmap.
+    """
     url = url or database_url()
-    conn = open_session(url)
-    if installed(conn) == shipped():
-        return conn
-    conn.close()
+    with ExitStack() as unwanted:
+        conn = unwanted.enter_context(open_session(url))
+        if not any_login:
+            require_owner(conn)
+        if installed(conn) == shipped():
+            unwanted.pop_all()
+            return conn
+        if owner := other_owner(conn):
+            raise BurstmapError(
+                f"The database is of another Burstmap release. Install the one that its owner, {owner}, "
+                "uses, or have them run `burstmap db upgrade` with this one."
+            )
     # SQLAlchemy and Alembic take a second to import, which only an upgrade should pay.
     from burstmap.database.upgrade import upgrade
 

@@ -34,13 +34,11 @@ def _check_database(conn: Connection) -> None:
     major = conn.info.server_version // 10000
     if major < OLDEST_SERVER:
         raise BurstmapError(f"Burstmap needs PostgreSQL {OLDEST_SERVER} or later; the server runs {major}.")
-    [(database, user, encoding, may_create, schema_owner)] = conn.execute(
+    [(database, user, encoding, may_create)] = conn.execute(
         """
         SELECT
             quote_ident(current_database()), quote_ident(current_user), current_setting('server_encoding'),
-            has_database_privilege(current_database(), 'CREATE'),
-            (SELECT nspowner::regrole::text FROM pg_namespace
-             WHERE nspname = 'burstmap_data' AND NOT pg_has_role(nspowner, 'USAGE'))
+            has_database_privilege(current_database(), 'CREATE')
         """
     )
     if encoding != "UTF8":
@@ -48,8 +46,6 @@ def _check_database(conn: Connection) -> None:
             f"Database {database} is in {encoding}, which cannot hold all posts. Make one with: "
             f"CREATE DATABASE burstmap OWNER {user} ENCODING 'UTF8' TEMPLATE template0;"
         )
-    if schema_owner:
-        raise BurstmapError(f"The database needs an upgrade. Run `burstmap db upgrade` as {schema_owner}.")
     if not may_create:
         raise BurstmapError(
             f"{user} may not create schemas in database {database}. Have its owner run: "

@@ -39,7 +39,7 @@ def parameters(url: str) -> dict[str, str]:
         or ("://" in url and "@" in url.split("://", 1)[1].partition("/")[2].partition("?")[0])
     ):
         raise BurstmapError(
-            "BURSTMAP_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE. "
+            "The database's URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE. "
             "In a password, write @ as %40, / as %2F, % as %25 and a space as %20."
         )
     return parts

@@ -14,7 +14,7 @@ from alembic.script import ScriptDirectory
 from burstmap.database import logic, places
 from burstmap.database.layer_styles import styles
 from burstmap.database.prerequisites import prepare
-from burstmap.database.release import PACKAGE, installed, shipped
+from burstmap.database.release import PACKAGE, installed, require_owner, shipped
 from burstmap.database.session import Connection, open_session
 from burstmap.errors import BurstmapError
 from burstmap.progress import log, progress
@@ -64,6 +64,7 @@ def upgrade(url: str, *, force: bool = False) -> None:
 def transaction(url: str) -> Iterator[tuple[Connection, sqlalchemy.Connection]]:
     """One transaction, as psycopg and as SQLAlchemy see it, that holds the right to change the schema."""
     with open_session(url) as conn:
+        require_owner(conn)
         conn.execute("SET statement_timeout = 0")
         conn.autocommit = False
         # Whoever waits for the lock must then see what its holder committed.

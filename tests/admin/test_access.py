@@ -1,5 +1,7 @@
 """Readers read, reviewers also review, and neither can do more."""
 
+import re
+
 import psycopg
 import pytest
 from psycopg.errors import InsufficientPrivilege
@@ -12,6 +14,15 @@ WRITABLE = """
     WHERE relnamespace::regnamespace::text IN ('burstmap', 'burstmap_data', 'public')
         AND relkind IN ('r', 'p', 'v')
         AND has_table_privilege(oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')
+"""
+
+FUNCTIONS = """
+    SELECT
+        proname, provolatile = 'v', prosecdef AND has_function_privilege(oid, 'EXECUTE'),
+        coalesce(pg_get_function_sqlbody(oid), prosrc)
+    FROM pg_proc
+    WHERE pronamespace <> 'pg_catalog'::regnamespace
+        AND oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype = 'e')
 """
 
 
@@ -34,12 +45,45 @@ def test_a_reader_sees_every_public_view_and_can_change_nothing(db, cli):
                 reader.execute(attempt)
 
 
-def test_no_public_function_writes_with_the_owners_rights(small_db):
-    definers = small_db.execute(
-        "SELECT proname FROM pg_proc WHERE pronamespace = 'burstmap'::regnamespace "
-        "AND prosecdef AND provolatile = 'v'"
-    )
-    assert definers.fetchall() == []
+def may_write(login):
+    """The functions, in any schema, that this login may run with their owner's rights and that could write.
+
+    A view can call a function of a schema that the login cannot enter, and a stable function a volatile one.
+    """
+    functions = login.execute(FUNCTIONS).fetchall()
+    writers = {name for name, volatile, *_ in functions if volatile}
+    while (
+        callers := {name for name, _, _, body in functions if writers & set(re.findall(r"(\w+)\(", body))}
+        - writers
+    ):
+        writers |= callers
+    return {name for name, _, borrows_rights, _ in functions if borrows_rights and name in writers}
+
+
+def test_no_public_function_writes_with_the_owners_rights(small_db, cli):
+    with log_in(cli, "ruth") as reader, log_in(cli, "ravi", "--reviewer") as reviewer:
+        assert may_write(reader) == set()
+        assert may_write(reviewer) == {"merge_stories", "split_story", "undo_review"}
+        small_db.execute(
+            """
+            CREATE FUNCTION burstmap_data.plain() RETURNS void LANGUAGE sql SECURITY DEFINER
+            AS 'DELETE FROM burstmap_data.post';
+            CREATE FUNCTION public.sly() RETURNS void LANGUAGE sql STABLE SECURITY DEFINER
+            AS 'SELECT burstmap_data.drop_stream(1)';
+            """
+        )
+        assert may_write(reader) == {"plain", "sly"}
+
+
+def test_a_function_with_the_owners_rights_takes_no_names_from_its_caller(small_db):
+    paths = small_db.execute(
+        """
+        SELECT proname, array_to_string(proconfig, ';') ~ 'search_path=[^;]*pg_temp(;|$)' FROM pg_proc
+        WHERE prosecdef AND prosqlbody IS NULL AND pronamespace::regnamespace::text LIKE 'burstmap%'
+        """
+    ).fetchall()
+    assert paths
+    assert [name for name, is_fixed in paths if not is_fixed] == []
 
 
 def test_a_login_can_be_promoted_demoted_and_revoked(small_db, cli):
@@ -80,9 +124,22 @@ def test_the_owner_and_odd_names_are_refused(small_db, cli):
         assert (result.exit_code, result.stdout) == (1, ""), name
 
 
-def test_commands_tell_a_reader_that_they_need_the_owner(small_db, cli, monkeypatch):
+@pytest.mark.parametrize(
+    "change", ["UPDATE installed_release SET logic = 'other'", "DROP FUNCTION burstmap.release"]
+)
+def test_a_reader_never_upgrades(small_db, cli, monkeypatch, change):
     monkeypatch.setenv("BURSTMAP_DATABASE_URL", cli("db", "grant", "rolf").stdout.strip())
-    assert "need the database's owner" in cli("db", "upgrade").stderr
+    assert cli("streams").exit_code == 0
+    small_db.execute(change)
+    refused = cli("streams")
+    assert refused.exit_code == 1
+    assert "another Burstmap release" in refused.stderr
+
+
+def test_a_stranger_is_told_what_to_ask_for(small_db, cli, monkeypatch):
+    monkeypatch.setenv("BURSTMAP_DATABASE_URL", cli("db", "grant", "sven").stdout.strip())
+    small_db.execute(f"REVOKE burstmap_reader_{small_db.info.dbname} FROM sven")
+    assert "burstmap db grant sven" in cli("streams").stderr
 
 
 def test_an_owner_who_may_not_make_roles_is_told_what_to_ask_for(hosted, cli):
