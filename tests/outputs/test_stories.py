@@ -164,6 +164,7 @@ def test_a_reader_can_run_all_that_reads(world, cli, log_in, tmp_path):
     assert [cli(*command) for command in commands] == owners
     assert "refused" in refusal(cli("review", world.ids["crash"], "--dismiss"))
     assert "refused" in refusal(cli("stories", "split", world.ids["flood 3"]))
+    assert "needs the database's owner" in refusal(cli("evaluate", area))
 
 
 def test_a_reviewers_changes_bear_their_name(world, cli, log_in):

@@ -135,7 +135,11 @@ class Database:
     @contextmanager
     def sql_rows(self, query: str) -> Iterator[Result]:
         """Like `sql`, a batch at a time. It has a session of its own, so what it sets does not linger."""
-        with explained(), connection.connect(self._url, any_login=True) as conn, queried_by_user(conn, query) as result:
+        with (
+            explained(),
+            connection.connect(self._url, any_login=True) as conn,
+            queried_by_user(conn, query) as result,
+        ):
             yield result
 
 

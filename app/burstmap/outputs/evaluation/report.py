@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
+from burstmap.database.release import require_owner
 from burstmap.database.session import Connection
 from burstmap.ingest.readers import ReadOptions
 from burstmap.outputs.evaluation.comparison import Comparison, compare
@@ -35,6 +36,7 @@ def evaluate(
     tolerance: timedelta,
     similarity: float,
 ) -> Evaluation:
+    require_owner(conn)  # for the finder of places
     truth = read_truth(file, replace(reading, timezone=selection.time_zone))
     compared = compare(conn, selection, truth, tolerance, similarity)
     details = Result(
