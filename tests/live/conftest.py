@@ -13,6 +13,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
+from tests.live.receiver import Receiver
+
 POST = "app.bsky.feed.post"
 
 
@@ -34,9 +36,9 @@ class LocalJetstream:
         time_us = int(self.now.timestamp()) * 10**6
         self.events.append({"did": f"did:plc:{did}", "time_us": time_us, "kind": kind, kind: body})
 
-    def post(self, did, rkey, text, **fields):
+    def post(self, did, rkey, text, operation="create", **fields):
         record = {"text": text, "createdAt": self.now.isoformat(), "langs": ["en"]} | fields
-        self.emit(did, "commit", {"operation": "create", "collection": POST, "rkey": rkey, "record": record})
+        self.emit(did, "commit", {"operation": operation, "collection": POST, "rkey": rkey, "record": record})
 
     def delete(self, did, rkey):
         self.emit(did, "commit", {"operation": "delete", "collection": POST, "rkey": rkey})
@@ -82,13 +84,22 @@ def jetstream(monkeypatch):
 
 
 @pytest.fixture
+def receiver(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    server = Receiver()
+    yield server
+    server.close()
+
+
+@pytest.fixture
 def follow(db):
     started = []
 
     def start(feed, *options):
         assert feed == "-" or feed.startswith("ws://127.0.0.1:")
         command = [sys.executable, "-m", "burstmap", "follow", feed, "--every=0.1", "--jobs=1", *options]
-        started.append(subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        started.append(subprocess.Popen(command, text=True, **pipes))
         return started[-1]
 
     yield start

@@ -125,6 +125,23 @@ class Database:
         """Take an event out of its story into one of its own, and give that story's id."""
         return int(scalar(self.conn, "SELECT burstmap.split_story(%s::integer)", _id(event_id)))
 
+    @explained()
+    def watches(self) -> list[dict[str, Any]]:
+        """The rows of burstmap.watches."""
+        return records(self.conn, "SELECT * FROM burstmap.watches ORDER BY name")
+
+    def test_watch(self, name: str) -> None:
+        """Send a test message to a watch's target."""
+        from burstmap.api.watches import try_out
+
+        try_out(self.conn, str(name))
+
+    def remove_watch(self, name: str) -> None:
+        """Remove a watch, with its address and its alerts."""
+        from burstmap.api.watches import remove
+
+        remove(self.conn, str(name))
+
     def sql(self, query: str) -> list[dict[str, Any]]:
         """Run any SQL. The rows are as `burstmap sql --format json` gives them."""
         from burstmap.outputs.writers import as_objects

@@ -1,7 +1,7 @@
 """The whole job, step by step: load, count, detect."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from burstmap.errors import BurstmapError
 from burstmap.ingest.loading.file_load import Load
 from burstmap.ingest.loading.summary import Summary
 from burstmap.ingest.readers import ReadOptions
+from burstmap.live.delivery import delivering
 from burstmap.progress import log
 
 POSTS_THAT_FILL_MEMOS = 500_000  # those of the tokeniser and the finder, which detection has no use for
@@ -52,8 +53,12 @@ def run(job: Job, conn: Connection | None = None) -> Outcome:
     if job.records is not None:
         load = Load.of_records(job.records, job.reading)
     summary, windows = Summary(), 0
-    with nullcontext(conn) if conn else connect() as conn, Crew(conn, job.processes) as crew:
+    with ExitStack() as stack:
+        conn = conn or stack.enter_context(connect())
         require_owner(conn)
+        if job.method:
+            stack.enter_context(delivering(conn))
+        crew = stack.enter_context(Crew(conn, job.processes))
         if not load:
             streams.named(conn, job.stream)
         with conn.transaction():

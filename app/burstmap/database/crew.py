@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from burstmap.database import machine
 from burstmap.database.connection import Connection
 from burstmap.database.crew_member import ALLOCATIONS_PER_COLLECTION, Member
-from burstmap.database.session import as_url
+from burstmap.database.session import url_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -70,9 +70,7 @@ class Crew:
         yield from (future.result() for future in as_completed(running))
 
     def _hire(self) -> None:
-        info = self.conn.info
-        url = as_url(info.get_parameters() | ({"password": info.password} if info.password else {}))
-        self._members.append(Member(url))
+        self._members.append(Member(url_of(self.conn)))
         self._idle.put(self._members[-1])
 
     def _hand_over(self, order: bytes) -> Any:

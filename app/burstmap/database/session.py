@@ -59,6 +59,12 @@ def as_url(parts: dict[str, str]) -> str:
     return f"{url}?{urlencode(rest, safe='/', quote_via=quote)}" if rest else url
 
 
+def url_of(conn: Connection) -> str:
+    """Where a second connection reaches the same database, as the same login."""
+    info = conn.info
+    return as_url(info.get_parameters() | ({"password": info.password} if info.password else {}))
+
+
 def without_secrets(url: str) -> dict[str, str]:
     """The parts of a connection URL that may be shown."""
     parts = parameters(url)

@@ -1,4 +1,4 @@
-"""A detector that stays, and takes up the windows that loads leave."""
+"""A detector that stays, takes up the windows that loads leave, and delivers alerts."""
 
 import time
 
@@ -9,12 +9,13 @@ from burstmap.database.connection import Connection, connect, database_url
 from burstmap.database.crew import Crew
 from burstmap.database.failures import explain
 from burstmap.database.queries import scalar
-from burstmap.database.release import installed, shipped
+from burstmap.database.release import installed, require_owner, shipped
 from burstmap.database.session import open_session
 from burstmap.database.streams import Stream
 from burstmap.database.vocabulary import Method
 from burstmap.detection import detectors, runner
 from burstmap.errors import BurstmapError
+from burstmap.live.delivery import delivering
 from burstmap.progress import log
 
 POLL_SECONDS = 1
@@ -27,6 +28,7 @@ class OtherReleaseError(BurstmapError):
 def work(stream_name: str | None, processes: int | None, once: bool) -> None:
     """Unless it runs `once`, a worker waits out a server that is away and a stream that it has to refuse."""
     with open_session(database_url()) as conn:
+        require_owner(conn)
         if installed(conn) is None:
             connect().close()
         if stream_name is not None:
@@ -34,8 +36,10 @@ def work(stream_name: str | None, processes: int | None, once: bool) -> None:
     worker = _Worker(stream_name, once)
     while True:
         try:
-            with open_session(database_url()) as conn, Crew(conn, processes) as crew:
-                worker.serve(crew)
+            with open_session(database_url()) as conn:
+                _check_release(conn)
+                with delivering(conn, lasting=not once), Crew(conn, processes) as crew:
+                    worker.serve(crew)
             return
         except (BurstmapError, psycopg.OperationalError) as error:
             if once or isinstance(error, OtherReleaseError):

@@ -48,9 +48,12 @@ class Selection:
         return vars(self) | {"method": str(self.method)}
 
 
-def select(conn: Connection, filters: Filters) -> Selection:
-    """Check the filters. An unknown stream or place, a bad date or a bad file is an error."""
-    zone = scalar(conn, "SELECT burstmap.stream_zone(%s)", filters.stream)
+def select(conn: Connection, filters: Filters, zone: str | None = None) -> Selection:
+    """Check the filters. An unknown stream or place, a bad date or a bad file is an error.
+
+    With a `zone`, the stream need not exist yet.
+    """
+    zone = zone or scalar(conn, "SELECT burstmap.stream_zone(%s)", filters.stream)
     since = _instant(filters.since, zone)
     until = _instant(filters.until, zone, end_of_day=True)
     if since and until and since > until:

@@ -1,0 +1,86 @@
+"""`watch`."""
+
+import getpass
+import sys
+from typing import Annotated
+
+import typer
+
+from burstmap.cli.console import say
+from burstmap.cli.filters import filtered
+from burstmap.cli.options import Format, FormatName
+from burstmap.outputs.filters import Filters
+
+app = typer.Typer(help="Send an alert when a story opens or escalates.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The watch's name.")]
+
+
+# The usual message for an argument too many would repeat it, and it may be an address.
+@app.command(context_settings={"allow_extra_args": True})
+@filtered()
+def add(
+    context: typer.Context,
+    name: Name,
+    to: Annotated[
+        str,
+        typer.Option(
+            metavar="URL",
+            help="An http(s) address for JSON, or an Apprise URL. - reads it from standard input.",
+        ),
+    ],
+    filters: Filters,
+    max_age: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LENGTH",
+            help="How old a story's latest post may be, or any. Default: 2d, but any with --since.",
+        ),
+    ] = None,
+) -> None:
+    """Tell a target of each story that passes the filters: when it opens, and when it escalates."""
+    from burstmap.api import watches
+    from burstmap.api.database import connect
+
+    if context.args:
+        context.fail("A watch has one name and one target. Put a value that has spaces in quotes.")
+    if to == "-":
+        to = getpass.getpass("Target: ") if sys.stdin.isatty() else sys.stdin.readline()
+    with connect() as db:
+        watches.add(db.conn, name, to, filters, max_age)
+
+
+@app.command("list")
+def list_watches(output_format: FormatName = Format.TABLE) -> None:
+    """List the watches, with the alerts that wait and why. Their addresses are never shown."""
+    from burstmap.api.database import connect
+    from burstmap.cli.tables import print_result
+
+    table = output_format == Format.TABLE
+    columns = "name, stream, service, max_age, filters, delivered, pending, last_error" if table else "*"
+    with connect() as db:
+        if table and not db.watches():
+            say("There are no watches. Add one with `burstmap watch add NAME --to URL`.")
+            return
+        with db.sql_rows(f"SELECT {columns} FROM burstmap.watches ORDER BY name") as rows:
+            print_result(rows, output_format)
+
+
+@app.command("test")
+def try_out(name: Name) -> None:
+    """Send a test message to a watch's target."""
+    from burstmap.api.database import connect
+
+    with connect() as db:
+        db.test_watch(name)
+    say("The test was delivered.")
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Remove a watch, with its address and its alerts."""
+    from burstmap.api.database import connect
+
+    with connect() as db:
+        db.remove_watch(name)
+    say(f'Watch "{name}" removed.')

@@ -1,0 +1,110 @@
+"""Delivers queued alerts beside a command's own work, each watch on a thread of its own."""
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+
+import psycopg
+
+from burstmap.database.failures import explain
+from burstmap.database.queries import records, scalar
+from burstmap.database.session import Connection, open_session, url_of
+from burstmap.errors import BurstmapError
+from burstmap.live import targets
+from burstmap.progress import log
+
+POLL_SECONDS = 0.5
+
+
+@contextmanager
+def delivering(conn: Connection, lasting: bool = False) -> Iterator[None]:
+    """Deliver while the block runs, and then what is due. If `lasting`, also for watches yet to come."""
+    url, watched = url_of(conn), "SELECT EXISTS (SELECT FROM watch)"
+    courier = _Courier(url) if lasting or scalar(conn, watched) else None
+    try:
+        yield
+        if courier or scalar(conn, watched):
+            courier = courier or _Courier(url)
+            courier.finish()
+    except BurstmapError:
+        if courier:
+            courier.finish()
+        raise
+    finally:
+        if courier:
+            courier.close()
+
+
+class _Courier:
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._conn: Connection | None = None
+        self._senders: dict[int, Thread] = {}
+        self._troubles: dict[str, str | None] = {}
+        self._stop = Event()
+        self._poller = Thread(target=self._poll, daemon=True)
+        self._poller.start()
+
+    def finish(self) -> None:
+        """A watch's turn ends at its first failure, so a receiver that hangs costs one timeout."""
+        self._stop.set()
+        self._poller.join()
+        self._dispatch()
+        self._wait()
+        # A sender that was just ending may have missed the last alerts.
+        self._dispatch(passed_over=[name for name, trouble in self._troubles.items() if trouble])
+        self._wait()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._poller.join()
+        if self._conn:
+            with self._conn.lock:
+                self._conn.close()
+
+    def _wait(self) -> None:
+        for sender in self._senders.values():
+            sender.join()
+
+    def _poll(self) -> None:
+        while not self._stop.wait(POLL_SECONDS):
+            self._dispatch()
+
+    def _dispatch(self, passed_over: Container[str] = ()) -> None:
+        self._senders = {key: sender for key, sender in self._senders.items() if sender.is_alive()}
+        # The command's own connection reports a database that is away, and the alerts wait in it.
+        with suppress(psycopg.Error, BurstmapError):
+            if not self._conn or self._conn.closed:
+                self._conn = open_session(self._url)
+            for watch in records(self._conn, "SELECT * FROM due_watches()"):
+                if watch["watch_id"] not in self._senders and watch["name"] not in passed_over:
+                    sender = Thread(target=self._serve, args=[self._conn], kwargs=watch, daemon=True)
+                    self._senders[watch["watch_id"]] = sender
+                    sender.start()
+
+    def _serve(self, conn: Connection, watch_id: int, name: str, target: str) -> None:
+        try:
+            if scalar(conn, "SELECT hold_watch(%s)", watch_id):
+                try:
+                    while self._send_next(conn, watch_id, name, target):
+                        pass
+                finally:
+                    conn.execute("SELECT release_watch(%s)", (watch_id,))
+        except psycopg.Error as error:
+            self._report(name, explain(error).rstrip("."))
+
+    def _send_next(self, conn: Connection, watch_id: int, name: str, target: str) -> bool:
+        if not (claimed := conn.execute("SELECT * FROM claim_message(%s)", (watch_id,)).fetchone()):
+            return False
+        message, attempt = claimed
+        trouble = targets.send(target, message, min(attempt, 3) * targets.TIMEOUT_SECONDS)
+        conn.execute("SELECT settle_message(%s, %s, %s)", (watch_id, message["alert_id"], trouble))
+        self._report(name, trouble)
+        return trouble is None
+
+    def _report(self, name: str, trouble: str | None) -> None:
+        """Each trouble is told once, however long it lasts."""
+        if trouble != self._troubles.get(name):
+            waits = f"An alert could not be delivered: {trouble}. It is kept, and will be tried again."
+            log.info(f'Watch "{name}": {waits if trouble else "Alerts are being delivered again."}')
+        self._troubles[name] = trouble

@@ -1,0 +1,148 @@
+-- Delivery. A sender holds its watch by a lock of the session, so no transaction is open while a receiver
+-- answers, and a sender that dies leaves its message due at once, under the same id.
+
+CREATE FUNCTION due_watches() RETURNS TABLE (watch_id integer, name text, target text)
+LANGUAGE sql STABLE AS $$
+    SELECT watch_id, name, target FROM watch AS w
+    WHERE EXISTS (
+        SELECT FROM alert AS a
+        WHERE a.watch_id = w.watch_id AND state = 'pending' AND (retry_at > now()) IS NOT TRUE
+    )
+$$;
+
+CREATE FUNCTION hold_watch(of_watch integer) RETURNS boolean
+LANGUAGE sql AS $$ SELECT pg_try_advisory_lock(hashtext('burstmap watch'), of_watch) $$;
+
+CREATE FUNCTION release_watch(of_watch integer) RETURNS boolean
+LANGUAGE sql AS $$ SELECT pg_advisory_unlock(hashtext('burstmap watch'), of_watch) $$;
+
+CREATE FUNCTION after_merges(id integer) RETURNS integer
+LANGUAGE sql STABLE AS $$
+    SELECT coalesce((SELECT story_id FROM burstmap.merged_stories WHERE former_story_id = id), id)
+$$;
+
+-- NULL if it is out of sight.
+CREATE FUNCTION story_of(a alert) RETURNS burstmap.stories
+LANGUAGE sql STABLE AS $$ SELECT * FROM burstmap.stories WHERE story_id = (SELECT after_merges(a.story_id)) $$;
+
+-- Judges the due alerts by their stories as they are now, withdraws those that are no longer news, and
+-- returns the rest. One waits while its story is being changed or detected again, or has an earlier alert out.
+CREATE FUNCTION ready_alerts(w watch, untried_too boolean) RETURNS SETOF alert
+LANGUAGE plpgsql AS $$
+DECLARE
+    a alert;
+    t burstmap.stories;
+    events integer;
+BEGIN
+    FOR a IN
+        SELECT * FROM alert WHERE watch_id = w.watch_id AND state = 'pending' AND (retry_at > now()) IS NOT TRUE
+            AND (untried_too OR attempts > 0)
+        ORDER BY number
+    LOOP
+        SELECT event_count INTO events FROM story
+        WHERE story_id = (SELECT after_merges(a.story_id))
+        FOR SHARE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND;
+        t := story_of(a);
+        CONTINUE WHEN t.story_id IS NULL AND events > 0;
+        IF NOT watch_passes(w, t) THEN
+            a.reason := NULL;
+        ELSIF a.attempts = 0 THEN
+            a.reason := alert_reason(w.watch_id, t, a.number);
+        END IF;
+        IF a.reason IS NULL THEN
+            UPDATE alert SET state = 'withdrawn', retry_at = NULL WHERE number = a.number;
+        ELSIF NOT EXISTS (SELECT FROM alerts_on(w.watch_id, t.story_id, a.number) WHERE state = 'pending') THEN
+            RETURN NEXT a;
+        END IF;
+    END LOOP;
+END
+$$;
+
+CREATE FUNCTION alert_message(a alert, w watch) RETURNS jsonb
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    t burstmap.stories := story_of(a);
+    of_stream integer := (SELECT stream_id FROM story WHERE story_id = a.story_id);
+    address text;
+BEGIN
+    SELECT url INTO address FROM post
+    WHERE stream_id = of_stream AND post_id = t.synopsis_post_id AND source = t.synopsis_source;
+    RETURN to_jsonb(t) || jsonb_build_object(
+        'alert_id', a.alert_id, 'watch', w.name, 'reason', a.reason, 'geom', ST_AsGeoJSON(t.geom)::jsonb,
+        'lon', ST_X(t.geom), 'lat', ST_Y(t.geom), 'place', nullif(place_label(t.place_id), ''),
+        'url', CASE WHEN address ~* '^https?://' THEN address END
+    );
+END
+$$;
+
+-- The next message of a watch, counted as tried. Untried alerts go first, so that one which a receiver always
+-- refuses holds up no other. They become a digest if more than ten wait, or if ten messages went out in the
+-- last minute. While ten messages have failed, they gather for up to an hour.
+CREATE FUNCTION claim_message(of_watch integer) RETURNS TABLE (message jsonb, attempt integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+    w watch;
+    ready alert[];
+    chosen bigint[];
+    id uuid;
+    failed bigint;
+    recent bigint;
+    gathering_since timestamptz;
+BEGIN
+    SELECT * INTO w FROM watch WHERE watch_id = of_watch FOR KEY SHARE;
+    SELECT count(DISTINCT message_id), min(queued_at) FILTER (WHERE attempts = 0) INTO failed, gathering_since
+    FROM alert WHERE watch_id = of_watch AND state = 'pending';
+    SELECT count(DISTINCT message_id) INTO recent FROM alert
+    WHERE watch_id = of_watch AND state = 'delivered' AND delivered_at > now() - interval '1 minute';
+
+    ready := ARRAY(SELECT ready_alerts(w, failed < 10 OR gathering_since < now() - interval '1 hour'));
+    SELECT (array_agg(number ORDER BY number))[:500] INTO chosen FROM unnest(ready) WHERE attempts = 0;
+    IF chosen IS NULL THEN
+        SELECT message_id, array_agg(number) INTO id, chosen FROM unnest(ready) WHERE attempts > 0
+        GROUP BY message_id
+        ORDER BY min(attempts), min(number)
+        LIMIT 1;
+    ELSIF cardinality(chosen) > 10 OR cardinality(chosen) > 1 AND recent + failed >= 10 THEN
+        id := gen_random_uuid();
+    ELSE
+        chosen := chosen[:1];
+    END IF;
+
+    UPDATE alert AS a SET (reason, killed, injured, voices, quoted, message_id) = (
+        SELECT
+            coalesce(alert_reason(of_watch, t, a.number), a.reason), t.killed, t.injured, peak_voices(t.story_id),
+            post_mark(t.synopsis_source, t.synopsis_post_id), coalesce(id, a.alert_id)
+        FROM story_of(a) AS t
+    )
+    WHERE number = ANY(chosen) AND attempts = 0;
+    UPDATE alert SET attempts = attempts + 1 WHERE number = ANY(chosen);
+    RETURN QUERY
+    SELECT
+        CASE WHEN bool_and(a.message_id = a.alert_id) THEN jsonb_agg(told) -> 0 ELSE jsonb_build_object(
+            'alert_id', id, 'watch', w.name, 'reason', 'digest', 'stream', w.stream, 'count', count(*),
+            'alerts', jsonb_agg(told ORDER BY a.killed DESC NULLS LAST, a.voices DESC, a.number)
+        ) END,
+        max(a.attempts)
+    FROM alert AS a, alert_message(a, w) AS told
+    WHERE a.number = ANY(chosen)
+    HAVING count(*) > 0 AND bool_and(told ->> 'story_id' IS NOT NULL);
+END
+$$;
+
+-- Without an error, the message was delivered. Otherwise the pause doubles, from 2 seconds to 10 minutes.
+CREATE FUNCTION settle_message(of_watch integer, id uuid, error text) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE alert SET
+        state = CASE WHEN error IS NULL THEN 'delivered' ELSE 'pending' END,
+        delivered_at = CASE WHEN error IS NULL THEN now() END,
+        retry_at = CASE
+            WHEN error IS NOT NULL THEN now() + least(600, 2 ^ least(attempts, 10)) * interval '1 second'
+        END,
+        last_error = error
+    WHERE watch_id = of_watch AND state = 'pending' AND message_id = id
+$$;
+
+-- After a restore. What waited in the backup has most likely been sent since, from the database that it is of.
+CREATE FUNCTION mute_backlog() RETURNS void
+LANGUAGE sql AS $$ UPDATE alert SET state = 'known', retry_at = NULL WHERE state = 'pending' $$;
