@@ -1,12 +1,13 @@
 """One collection of posts: load, detect, ask."""
 
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Unpack
 
-from burstmap.api import frames, pipeline
+from burstmap.api import frames, pipeline, watches
 from burstmap.api.arguments import one_of, whole
 from burstmap.api.choice import Choice, Where, filters_of
 from burstmap.api.failures import explained
@@ -110,6 +111,18 @@ class Stream:
     ) -> int:
         """Write events to a GeoPackage, GeoJSON, JSON or CSV file, and give their number."""
         return self._choose(where).export(Path(file).expanduser(), format, force)
+
+    def brief(self, format: str = "markdown", **where: Unpack[Where]) -> str:
+        """A situation report as markdown or html, by default of the stream's last day."""
+        from burstmap.api.briefing import briefing
+
+        return briefing(self._db.conn, filters_of(self.name, where), format)
+
+    def watch(
+        self, name: str, to: str, *, max_age: str | timedelta | None = None, **where: Unpack[Where]
+    ) -> None:
+        """Alert a web address or an Apprise URL to each story that passes the filters, from now on."""
+        watches.add(self._db.conn, str(name), str(to), filters_of(self.name, where), max_age)
 
     def _choose(self, where: Where) -> Choice:
         return self._db.choose(filters_of(self.name, where))
