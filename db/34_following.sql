@@ -37,3 +37,52 @@ BEGIN
     WHERE stream_id = of_stream;
 END
 $$;
+
+-- Drafts. A follower finds a few windows' events on a snapshot and without the stream's lock, so that posts
+-- are stored meanwhile. The tasks stay queued until the events are stored, so a crash loses nothing.
+
+-- Keeps the stream as it is across transactions, while it is counted, until `open_drafts`.
+CREATE FUNCTION hold_stream(of_stream integer) RETURNS void
+LANGUAGE sql AS $$ SELECT pg_advisory_lock_shared(hashtext('burstmap stream'), of_stream) $$;
+
+-- The first call of a REPEATABLE READ transaction. The method's settings are held, since it stores roles.
+CREATE FUNCTION open_drafts(of_stream integer) RETURNS TABLE (method text, number bigint)
+LANGUAGE sql AS $$
+    SELECT FROM detector WHERE stream_id = of_stream FOR SHARE;
+    SELECT pg_advisory_unlock_shared(hashtext('burstmap stream'), of_stream);
+    SELECT method, number FROM task JOIN detector USING (stream_id)
+    WHERE stream_id = of_stream AND step = method
+    ORDER BY method, number;
+$$;
+
+-- What drafts rest on: the settings, the counts, and the posts that they cite. New posts change none of it.
+CREATE FUNCTION basis_of_drafts(of_stream integer, cited text[]) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ROW(
+        (SELECT to_jsonb(s) - 'followed_until' FROM stream AS s WHERE stream_id = of_stream),
+        ARRAY(SELECT d FROM detector AS d WHERE stream_id = of_stream ORDER BY method),
+        tasks_left(of_stream, '{prepare}'),
+        (SELECT sum(xmin::text::bigint) FROM time_window WHERE stream_id = of_stream AND post_count > 0),
+        (
+            SELECT sum(hashtextextended(ROW(source, post_id, created_at, text)::text, 0))
+            FROM posts_with_ids(of_stream, cited)
+        )
+    )::text;
+END
+$$;
+
+-- The drafts are stored. They are linked, and those that posts have overtaken are queued again.
+CREATE FUNCTION close_drafts(of_stream integer, methods text[], numbers bigint[]) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream := lock_stream(of_stream);
+BEGIN
+    DELETE FROM task WHERE stream_id = of_stream AND (step, number) IN (SELECT unnest(methods), unnest(numbers));
+    PERFORM link_stories(of_stream);
+    PERFORM reopen_windows(s, ARRAY(
+        SELECT window_start(s.window_length, s.time_zone, number) FROM task
+        WHERE stream_id = of_stream AND step = 'count'
+    ));
+END
+$$;

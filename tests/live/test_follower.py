@@ -7,7 +7,7 @@ import pytest
 
 from burstmap.api.demo import POSTS
 from burstmap.database.connection import database_url
-from burstmap.live import follower
+from burstmap.live import keeper, outages
 
 PAPER = "--method", "paper"
 
@@ -42,6 +42,8 @@ def test_jetstream_is_filtered_and_its_notices_are_honoured(db, jetstream, follo
     eventually(caught_up(db, jetstream))
     assert texts(db) == ["Flood by ann", "Flood by bo", "Flood by bob", "Flood by cy"]
 
+    jetstream.post("bob", "1", "Edited by bob", operation="update")
+    jetstream.post("ann", "2", "Edited lunch", operation="update")
     jetstream.delete("ann", "1")
     jetstream.account("bo", "deleted")
     jetstream.account("cy", "deactivated")
@@ -52,7 +54,7 @@ def test_jetstream_is_filtered_and_its_notices_are_honoured(db, jetstream, follo
         jetstream.delete("stranger", str(number))
         jetstream.account(f"stranger{number}", "deleted")
     eventually(caught_up(db, jetstream))
-    assert texts(db) == ["Flood by bob", "Flood by cy"]
+    assert texts(db) == ["Edited by bob", "Flood by cy"]
     remembered = """
         SELECT name FROM unnest(ARRAY['ann', 'stranger']) AS name
         JOIN tombstone ON digest = digest_of('post', 'at://did:plc:' || name || '/app.bsky.feed.post/1')
@@ -108,7 +110,11 @@ def test_the_open_windows_events_are_announced_and_provisional(db, jetstream, fo
         jetstream.now += timedelta(hours=1)
     for number in range(6):
         jetstream.post(f"witness{number}", "1", f"Strong earthquake shakes Nepal, {number + 10} houses fall")
-    [notice] = db.notifies(timeout=90, stop_after=1)
+    # A feed that fell quiet would close the window.
+    while not (notices := list(db.notifies(timeout=1, stop_after=1))):
+        jetstream.account("stranger", "deactivated")
+        assert len(jetstream.events) < 100
+    [notice] = notices
     event_id = json.loads(notice.payload)["event_id"]
     query = "SELECT event_id, country_code, provisional FROM burstmap.events"
     assert db.execute(query).fetchall() == [(event_id, "NP", True)]
@@ -141,7 +147,7 @@ def test_standard_input_is_stored_as_it_comes_and_when_stopped(db, follow, event
 
 CUT_OFF = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_name = 'burstmap'
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_name LIKE 'burstmap%'
 """
 
 
@@ -149,16 +155,16 @@ def test_a_lost_database_connection_loses_no_post(db, follow, eventually):
     process = follow("-", *PAPER)
     print(line(1, "first"), end="", file=process.stdin, flush=True)
     eventually(lambda: texts(db) == ["first"])
-    assert column(db, CUT_OFF) == [True]
+    assert set(column(db, CUT_OFF)) == {True}
     messages = process.communicate(line(2, "second"), timeout=60)[1]
     assert (process.returncode, texts(db)) == (0, ["first", "second"])
     assert "was lost. Waiting" in messages
 
 
 def test_a_database_that_stays_away_is_reported(db, cli, monkeypatch):
-    monkeypatch.setattr(follower, "OUTAGE_SECONDS", 0)
+    monkeypatch.setattr(outages, "OUTAGE_SECONDS", 0)
     monkeypatch.setattr(
-        follower,
+        keeper,
         "store_batch",
         lambda conn, *_: conn.execute("SELECT pg_terminate_backend(pg_backend_pid())"),
     )

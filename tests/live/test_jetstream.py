@@ -4,7 +4,9 @@ import pytest
 
 from burstmap.errors import BurstmapError
 from burstmap.ingest.readers import ReadOptions
+from burstmap.live.inbox import Inbox
 from burstmap.live.jetstream_client import Jetstream
+from burstmap.live.keywords import Selection
 
 
 class Pauses(Event):
@@ -59,3 +61,25 @@ def test_a_wrong_address_is_not_tried_again_and_its_password_is_not_shown(jetstr
 def test_what_is_no_websocket_url_is_refused(feed):
     with pytest.raises(BurstmapError, match="ws://"):
         Jetstream(feed, ReadOptions())
+
+
+def test_the_newer_endpoints_address_leads_to_the_frozen_one(jetstream):
+    jetstream.post("ann", "1", "first")
+    url = jetstream.url.replace("subscribe", "xrpc/network.bsky.jetstream.subscribeEvents")
+    deliveries = Jetstream(f"{url}?dids=did:plc:ann&kinds=commit&compress=true", ReadOptions()).listen(
+        1, Pauses()
+    )
+    assert next(deliveries).records.posts[0].text == "first"
+    deliveries.close()
+    assert jetstream.queries[0].keys() == {"wantedDids", "wantedCollections", "cursor"}
+
+
+@pytest.mark.parametrize("connected", [True, False])
+def test_silence_moves_the_clock_on_only_while_the_server_is_there(jetstream, monkeypatch, connected):
+    monkeypatch.setattr("burstmap.live.inbox.QUIET_SECONDS", 0.1)
+    jetstream.refusals = [] if connected else [503] * 100
+    inbox = Inbox(Jetstream(jetstream.url, ReadOptions()), Selection())
+    inbox.open(None)
+    delivery = next(filter(None, (inbox.take(0.05) for _ in range(600 if connected else 10))), None)
+    inbox.close()
+    assert bool(delivery and delivery.until > jetstream.now) == connected

@@ -38,15 +38,20 @@ def _do(conn: Connection, stream: Stream, step: str, window: int) -> None:
     elif step == "count":
         conn.execute("SELECT count_window(%s, %s)", (stream.stream_id, window))
     elif detector := streams.detector(conn, stream.stream_id, step):
-        check_version(Method(step), detector)
-        if step == Method.PAPER:
-            events = _paper_events(conn, stream, window, detector)
-        else:
-            # Its numerical libraries and models are no cost to the paper's method.
-            from burstmap.detection.stories.window import find_events
+        store(conn, stream, step, window, events_of(conn, stream, step, window, detector))
 
-            events = find_events(conn, stream, window, detector)
-        store(conn, stream, step, window, events)
+
+def events_of(
+    conn: Connection, stream: Stream, method: str, window: int, detector: Detector
+) -> Sequence[Event]:
+    """A window's events, by its present counts. They are not stored."""
+    check_version(Method(method), detector)
+    if method == Method.PAPER:
+        return _paper_events(conn, stream, window, detector)
+    # Its numerical libraries and models are no cost to the paper's method.
+    from burstmap.detection.stories.window import find_events
+
+    return find_events(conn, stream, window, detector)
 
 
 def _paper_events(conn: Connection, stream: Stream, window: int, detector: Detector) -> list[Event]:

@@ -1,1 +1,1 @@
-"""Follow a live feed: one thread listens, while the main one stores and detects."""
+"""Live work: following a feed, detecting as a service, and delivering alerts."""

@@ -1,10 +1,10 @@
 """What a live source of posts is, and the simplest one: standard input."""
 
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from threading import Event
 from typing import Any, NamedTuple, Protocol
 
@@ -21,6 +21,7 @@ class Delivery(NamedTuple):
 class Feed(Protocol):
     name: str
     whole_network: bool  # if so, most of its notices and broken records are none of the stream's business
+    waiting_since: float | None  # on the monotonic clock, while it is connected and has nothing to read
 
     def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]: ...
 
@@ -30,11 +31,18 @@ class StandardInput:
     options: ReadOptions
     name: str = "standard input"
     whole_network: bool = False
+    waiting_since: float | None = None
 
     def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]:
-        # Unbuffered, since Python cannot exit while a thread waits inside a buffered read.
-        stdin: Any = sys.stdin.buffer
-        for records in read_arriving(self.name, iter(partial(stdin.raw.read, 2**16), b""), self.options):
+        for records in read_arriving(self.name, iter(self._read, b""), self.options):
             now = datetime.now(UTC)
             times = (post.created_at for post in records.posts if post.created_at <= now)
             yield Delivery(records, None, max(times, default=None))
+
+    def _read(self) -> bytes:
+        # Unbuffered, since Python cannot exit while a thread waits inside a buffered read.
+        stdin: Any = sys.stdin.buffer
+        self.waiting_since = time.monotonic()
+        block: bytes = stdin.raw.read(2**16)
+        self.waiting_since = None
+        return block

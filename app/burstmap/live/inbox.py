@@ -1,6 +1,8 @@
 """Listens to a feed on a thread of its own, and keeps what is wanted until it has been stored."""
 
+import time
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from threading import Condition, Event, Thread
 
 from burstmap.ingest.post import Records
@@ -10,18 +12,20 @@ from burstmap.live.keywords import Selection
 # A full inbox makes the feed wait.
 MOST_RECORDS = 20_000
 MOST_CHARACTERS = 20_000_000
+QUIET_SECONDS = 10.0
 
 
 class Inbox:
     def __init__(self, feed: Feed, selection: Selection) -> None:
         self.failure: Exception | None = None
         self.passed_over = 0  # posts that the selection did not want
-        self._feed, self._selection = feed, selection
+        self._feed, self.selection = feed, selection
         self._changed = Condition()
         self._stop = Event()
         self._ended = False
         self._waiting: Delivery | None = None
         self._characters = 0
+        self._silent_at = 0.0
         self._taken: Delivery | None = None
 
     def open(self, position: int | None) -> None:
@@ -49,10 +53,18 @@ class Inbox:
             if self._taken is None:
                 self._taken, self._waiting, self._characters = self._waiting, None, 0
                 self._changed.notify_all()
-            return self._taken
+            return self._taken or self._silence()
 
     def stored(self) -> None:
         self._taken = None
+
+    def _silence(self) -> Delivery | None:
+        """A feed that has had nothing to say for a while has caught up, so the clock closes its windows."""
+        since = self._feed.waiting_since
+        if since is None or time.monotonic() < max(since, self._silent_at) + QUIET_SECONDS:
+            return None
+        self._silent_at = time.monotonic()
+        return Delivery(Records(self._feed.name), None, datetime.now(UTC) - timedelta(seconds=QUIET_SECONDS))
 
     def _listen(self, position: int | None) -> None:
         try:
@@ -73,11 +85,12 @@ class Inbox:
                 self._changed.notify_all()
 
     def _select(self, records: Records) -> Records:
-        posts = list(filter(self._selection.wants, records.posts))
+        # An edit may take the keyword out of a post that is stored.
+        posts = [post for post in records.posts if post.edited_at or self.selection.wants(post)]
         self.passed_over += len(records.posts) - len(posts)
         rejects = records.rejects
         if self._feed.whole_network:
-            rejects = [reject for reject in rejects if self._selection.has_keyword(reject.record)]
+            rejects = [reject for reject in rejects if self.selection.has_keyword(reject.record)]
         derived = sum(post.post_id.startswith("derived-") for post in posts) if records.derived_ids else 0
         return replace(records, posts=posts, rejects=rejects, derived_ids=derived)
 

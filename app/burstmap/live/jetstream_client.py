@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import orjson
 from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
 from burstmap.errors import BurstmapError
@@ -27,7 +27,12 @@ REWIND_MICROSECONDS = 5_000_000  # as Jetstream advises, since its servers' cloc
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 60.0
 SILENCE_SECONDS = 60.0  # the network is never this quiet, so the server is stuck
+LOOKBACK_SECONDS = 36 * 3600  # by default. A server takes an older cursor for the oldest that it has, unasked
 
+# Its newer endpoint has another framing. Every server also has /subscribe, whose framing is frozen.
+_NEWER_PATH = "xrpc/network.bsky.jetstream.subscribeEvents"
+# These would leave out posts or deletions, or make the server wait for a greeting or compress its messages.
+_OVERRULED = {"wantedCollections", "collections", "kinds", "requireHello", "compress", "zstdDictionary"}
 _WORTH_RETRYING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
 
 # The library would print a traceback for a lost connection, which is routine here.
@@ -44,16 +49,21 @@ class Jetstream:
         except (InvalidURI, ValueError):
             raise BurstmapError("Follow jetstream, a Jetstream server's ws:// or wss:// URL, or -.") from None
         self._url = urlsplit(url)
+        given = parse_qsl(self._url.query)
+        self._query = [("wantedDids" if k == "dids" else k, v) for k, v in given if k not in _OVERRULED]
+        self.waiting_since: float | None = None
         self._options = options
 
     def listen(self, position: int | None, stop: Event) -> Iterator[Delivery]:
+        if position and position / 1e6 < time.time() - LOOKBACK_SECONDS:
+            log.info("Jetstream usually keeps 36 hours, and this stream was left earlier. Expect a gap.")
         pause = FIRST_PAUSE_SECONDS
         while not stop.is_set():
             try:
                 with connect(self._address(position), max_size=limits.RECORD_BYTES) as socket:
                     log.info(f"Connected to {self._host}.")
                     while not stop.is_set():
-                        delivery = self._read(socket.recv(SILENCE_SECONDS, decode=False))
+                        delivery = self._read(self._receive(socket))
                         # Only headway shortens the pause: a server that replays and fails again makes none.
                         if delivery.position and delivery.position > (position or 0):
                             position, pause = delivery.position, FIRST_PAUSE_SECONDS
@@ -65,13 +75,21 @@ class Jetstream:
                 stop.wait(pause * random.uniform(0.5, 1))
                 pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
+    def _receive(self, socket: ClientConnection) -> bytes:
+        # A few accounts may well be silent for hours. The library's pings find a dead connection.
+        patience = None if "wantedDids" in dict(self._query) else SILENCE_SECONDS
+        self.waiting_since = time.monotonic()
+        try:
+            return socket.recv(patience, decode=False)
+        finally:
+            self.waiting_since = None
+
     def _address(self, position: int | None) -> str:
-        query = [pair for pair in parse_qsl(self._url.query) if pair[0] != "wantedCollections"]
-        query.append(("wantedCollections", POST))
+        query = [*self._query, ("wantedCollections", POST)]
         if position:
             query = [pair for pair in query if pair[0] != "cursor"]
             query.append(("cursor", str(max(position - REWIND_MICROSECONDS, 0))))
-        path = self._url.path if self._url.path.strip("/") else "/subscribe"
+        path = "/subscribe" if self._url.path.strip("/") in ("", _NEWER_PATH) else self._url.path
         return self._url._replace(path=path, query=urlencode(query)).geturl()
 
     def _read(self, message: bytes) -> Delivery:

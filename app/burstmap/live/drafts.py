@@ -1,0 +1,44 @@
+"""Detects the few windows that a live feed keeps open, while more posts are stored: see db/34."""
+
+from psycopg.errors import SerializationFailure
+
+from burstmap.database import streams
+from burstmap.database.connection import Connection
+from burstmap.database.queries import scalar
+from burstmap.database.streams import Stream
+from burstmap.detection.runner import COUNTING
+from burstmap.detection.storing import store
+from burstmap.detection.tasks import do_task, events_of
+
+_BASIS = "SELECT basis_of_drafts(%s, %s)"
+
+
+def detect_on_snapshot(conn: Connection, stream: Stream) -> int | None:
+    """Returns the windows detected, or None if a post that they cite went meanwhile, or a setting changed."""
+    stream_id = stream.stream_id
+    conn.execute("SELECT hold_stream(%s)", (stream_id,))
+    while do_task(conn, stream, COUNTING) is not None:
+        pass
+    try:
+        with conn.transaction():
+            conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            tasks = conn.execute("SELECT * FROM open_drafts(%s)", (stream_id,)).fetchall()
+            stream = streams.named(conn, stream.name)
+            drafts = {
+                (method, window): events_of(conn, stream, method, window, detector)
+                for method, window in tasks
+                if (detector := streams.detector(conn, stream_id, method))
+            }
+            cited = [post.post_id for events in drafts.values() for event in events for post in event.posts]
+            basis = scalar(conn, _BASIS, stream_id, cited)
+    except SerializationFailure:
+        return None
+    with conn.transaction():
+        conn.execute("SELECT lock_stream(%s)", (stream_id,))
+        if scalar(conn, _BASIS, stream_id, cited) != basis:
+            return None
+        for (method, window), events in drafts.items():
+            store(conn, stream, method, window, events)
+        methods, windows = [method for method, _ in drafts], [window for _, window in drafts]
+        conn.execute("SELECT close_drafts(%s, %s::text[], %s::bigint[])", (stream_id, methods, windows))
+    return len(set(windows))
