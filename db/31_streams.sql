@@ -1,5 +1,6 @@
 -- Streams and their settings. A changed setting takes the results that depend on it out of sight and
--- queues them again, so that results of two settings never stand side by side.
+-- queues them again, so that results of two settings never stand side by side. Pruned windows cannot follow,
+-- so a user's change needs `keep_frozen`. A new release is no such change: it must not stop a running stream.
 
 CREATE FUNCTION stream_named(wanted text) RETURNS stream
 LANGUAGE plpgsql STABLE AS $$
@@ -74,6 +75,11 @@ BEGIN
     recut := (s.window_length, s.time_zone) <> (was.window_length, was.time_zone);
     prepare_again := (s.filters, s.stopwords, s.focus, s.text_version, s.gazetteer_version, s.languages)
         <> (was.filters, was.stopwords, was.focus, was.text_version, was.gazetteer_version, was.languages);
+    -- The gazetteer's version ends in a fingerprint of the user's own places and aliases.
+    keep_frozen := keep_frozen OR (
+        (s.history, s.filters, s.stopwords, s.focus, s.languages, right(s.gazetteer_version, 12))
+        = (was.history, was.filters, was.stopwords, was.focus, was.languages, right(was.gazetteer_version, 12))
+    );
     IF recut AND s.frozen_before IS NOT NULL THEN
         RAISE EXCEPTION 'Stream "%" has been pruned, so its windows cannot be cut anew. '
             'Use another --stream.', s.name;
@@ -112,6 +118,12 @@ BEGIN
         RETURN;
     END IF;
 
+    -- A version is the method's, "+" and the model's. A setting that an earlier release lacked is NULL.
+    keep_frozen := keep_frozen OR (
+        (d.terms, d.level, d.speed, d.model) IS NOT DISTINCT FROM (was.terms, was.level, was.speed, was.model)
+        AND (d.voices <> was.voices OR d.prefer_language <> was.prefer_language) IS NOT TRUE
+        AND (d.model IS NULL OR split_part(d.version, '+', 1) <> split_part(was.version, '+', 1))
+    );
     s := lock_stream(of_stream);
     INSERT INTO detector (stream_id, method, terms, level, speed, model, version, voices, prefer_language)
     VALUES (of_stream, of_method, d.terms, d.level, d.speed, d.model, d.version, d.voices, d.prefer_language)

@@ -1,11 +1,14 @@
 """A restore gives back everything that was backed up, or changes nothing."""
 
 import json
+import os
 
 import psycopg
 import pytest
 
 from burstmap.database.connection import connect
+from tests import invented
+from tests.reading import column, results, tables_holding
 
 AWKWARD = "Flood in Paris\n\\.\nCOPY x FROM stdin;\t\r 🌊"
 
@@ -99,6 +102,84 @@ def test_what_others_keep_in_a_shared_database_is_left_alone(hosted, cli, tmp_pa
         admin.execute("INSERT INTO parcels VALUES (1)")
         assert cli("db", "restore", tmp_path / "ours.dump").exit_code == 0
         assert admin.execute("TABLE parcels").fetchall() == [(1,)]
+
+
+def test_a_backup_moves_between_servers_that_keep_the_extensions_in_different_schemas(
+    small_db, hosted, databases, cli, tmp_path, monkeypatch
+):
+    def restored(name):
+        done = cli("db", "restore", tmp_path / name, "--yes")
+        assert done.exit_code == 0, done.stderr
+        with connect() as conn:
+            assert conn.execute("SELECT x, near FROM study").fetchall() == [(3, 5)]
+            assert column(conn, "SELECT text FROM burstmap.posts") == ["public.geometry"]
+            conn.execute("RESET search_path")
+            assert column(conn, "SELECT burstmap_data.box_around(geom, 1) IS NOT NULL FROM polygon") == [True]
+
+    elsewhere = os.environ["BURSTMAP_DATABASE_URL"]
+    with psycopg.connect(hosted) as admin:
+        admin.execute('CREATE SCHEMA "Ext"; GRANT USAGE ON SCHEMA "Ext" TO public')
+        admin.execute('CREATE EXTENSION postgis SCHEMA "Ext"; CREATE EXTENSION vector SCHEMA "Ext"')
+    monkeypatch.setenv("BURSTMAP_DATABASE_URL", databases.url(small_db.info.dbname))
+    load(cli, tmp_path, "public.geometry")
+    small_db.execute(
+        """
+        CREATE TABLE public.polygon AS SELECT ST_Point(3, 4, 4326) AS geom, '[3,4]'::vector AS meaning;
+        CREATE INDEX ON polygon USING gist (geom);
+        CREATE VIEW public.study AS SELECT ST_X(geom) AS x, meaning <-> '[0,0]' AS near FROM polygon
+        WHERE geom && geom;
+        """
+    )
+    assert cli("db", "backup", tmp_path / "there.dump").exit_code == 0
+
+    monkeypatch.setenv("BURSTMAP_DATABASE_URL", elsewhere)
+    restored("there.dump")
+    assert cli("db", "backup", tmp_path / "back.dump").exit_code == 0
+    with databases.empty() as url:
+        monkeypatch.setenv("BURSTMAP_DATABASE_URL", url)
+        restored("back.dump")
+
+
+def test_what_was_removed_since_the_backup_stays_out(small_db, databases, cli, tmp_path, monkeypatch):
+    posts = [invented.post(name, 0, f"A word by {name}", author=name) for name in ("ann", "bob", "cyd")]
+    file, backup = invented.write(tmp_path / "a.jsonl", posts), tmp_path / "a.dump"
+    for stream in "one", "two":
+        cli("load", file, "--stream", stream)
+    cli("db", "backup", backup)
+    cli("streams", "drop", "two", "--yes")
+    cli("load", file, "--stream", "two")
+    cli("forget", "--author", "ann", "--yes")
+    cli("forget", "--author", "bob", "--stream", "two", "--yes")
+    small_db.execute("INSERT INTO tombstone VALUES ('digest', 0, 'twitter', 'cause', 7)")
+
+    done = cli("db", "restore", backup, "--yes")
+    assert "had been removed: 3." in done.stderr
+    assert "may not know" not in done.stderr
+    assert not tables_holding(small_db, "by ann")
+    assert column(small_db, "SELECT up_to FROM tombstone WHERE cause = 'cause'") == [7]
+    for stream, authors in ("one", ["bob", "cyd"]), ("two", ["cyd"]):
+        cli("load", file, "--stream", stream)
+        assert [post[4] for post in results(small_db, stream)["posts"]] == authors
+
+    with databases.empty() as url:
+        monkeypatch.setenv("BURSTMAP_DATABASE_URL", url)
+        assert "no stream one, two, so it may not know" in cli("db", "restore", backup).stderr
+
+
+def test_removals_outlast_an_upgrade_that_has_to_wait(small_db, cli, tmp_path, without_places):
+    cli("load", invented.write(tmp_path / "a.jsonl", [invented.post("a", 0, "A secret", author="ann")]))
+    small_db.execute("CREATE MATERIALIZED VIEW public.total AS SELECT count(*) FROM burstmap.posts")
+    [logic] = column(small_db, "SELECT logic FROM installed_release")
+    small_db.execute("UPDATE installed_release SET logic = 'older'")
+    cli("db", "backup", tmp_path / "a.dump")
+    small_db.execute("UPDATE installed_release SET logic = %s", [logic])
+    cli("forget", "--author", "ann", "--yes")
+
+    done = cli("db", "restore", tmp_path / "a.dump", "--yes")
+    assert (done.exit_code, "materialized view total" in done.stderr) == (0, True)
+    small_db.execute("DROP MATERIALIZED VIEW total")
+    connect().close()
+    assert not tables_holding(small_db, "secret")
 
 
 @pytest.mark.parametrize("kept", [slice(200), slice(-200)])

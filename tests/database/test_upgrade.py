@@ -10,7 +10,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from burstmap.database import upgrade
+from burstmap.database import exclusive, release
 from burstmap.database.connection import connect, database_url
 from burstmap.errors import BurstmapError
 from burstmap.migrations.tables import metadata
@@ -25,13 +25,13 @@ def events_oid(conn):
 
 
 def test_the_migrated_schema_equals_the_models(small_db):
-    bookkeeping = {"alembic_version", "installed_object", "installed_release"}
+    bookkeeping = {"alembic_version", "carried_tombstone", "installed_object", "installed_release"}
 
     def is_modelled(name, kind, parents):
         return name == "burstmap_data" if kind == "schema" else name not in bookkeeping
 
     options = {"include_schemas": True, "include_name": is_modelled, "compare_server_default": True}
-    with upgrade.transaction(database_url()) as (conn, alchemy):
+    with exclusive.transaction(database_url()) as (conn, alchemy):
         # Alembic leaves the schema's name off whatever the search path finds.
         conn.execute("SET search_path = public")
         alchemy.dialect.default_schema_name = "public"
@@ -53,13 +53,14 @@ def test_the_session_ignores_the_users_settings(small_db, monkeypatch):
         assert (value(conn, "SHOW TimeZone"), value(conn, "SHOW client_encoding")) == ("UTC", "UTF8")
 
 
-def test_several_first_connections_set_up_once(databases, without_places, monkeypatch, capsys):
+def test_several_first_connections_set_up_once(databases, without_places, monkeypatch, caplog):
+    caplog.set_level("INFO", "burstmap")
     with databases.empty() as url, ThreadPoolExecutor() as pool:
         monkeypatch.setenv("BURSTMAP_DATABASE_URL", url)
         for conn in pool.map(lambda _: connect(), range(3)):
             with conn:
                 assert value(conn, "SELECT count(*) FROM burstmap.events") == 0
-    assert capsys.readouterr().err.count("Setting up") == 1
+    assert caplog.text.count("Setting up") == 1
 
 
 def test_changed_logic_is_applied_on_connecting(small_db):
@@ -69,6 +70,26 @@ def test_changed_logic_is_applied_on_connecting(small_db):
     after = events_oid(small_db)
     connect().close()
     assert before != after == events_oid(small_db)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "matters"),
+    [
+        ("-- It's one.", "-- It's \"one.\n\n  /* Or\n it's two. */", False),
+        ("SELECT 1,", "SELECT 1,  -- the user's", False),
+        ("SELECT 1", "SELECT 2", True),
+        ("--stream", "--method", True),
+        ('"a--b"', '"a--c"', True),
+    ],
+)
+def test_a_comment_forces_no_upgrade(tmp_path, monkeypatch, old, new, matters):
+    file = tmp_path / "a.sql"
+    monkeypatch.setattr(release, "logic_files", lambda: [file])
+    text = "-- It's one.\nSELECT 1,\n    'Don''t use --stream' AS \"a--b\";\n"
+    file.write_text(text)
+    before = release.shipped.__wrapped__()
+    file.write_text(text.replace(old, new))
+    assert (release.shipped.__wrapped__() != before) == matters
 
 
 def test_what_a_release_no_longer_has_is_dropped(small_db, cli, next_release):

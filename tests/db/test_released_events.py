@@ -2,7 +2,7 @@
 
 from alembic import command
 
-from burstmap.database import places, upgrade
+from burstmap.database import exclusive, places, upgrade
 from burstmap.database.connection import connect
 from tests.reading import column
 
@@ -39,7 +39,7 @@ RELEASED = """
 def test_they_open_whole(databases, monkeypatch):
     monkeypatch.setattr(places, "install", lambda conn: None)
     with databases.empty() as url:
-        with upgrade.transaction(url) as (conn, alchemy):
+        with exclusive.transaction(url) as (conn, alchemy):
             upgrade.lay_foundations(conn)
             command.upgrade(upgrade._alembic_config(alchemy), "0001")
             conn.execute(RELEASED)

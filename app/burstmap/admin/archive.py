@@ -1,4 +1,8 @@
-"""Archives in pg_dump's custom format: writing one, and reading it back as SQL."""
+"""Archives in pg_dump's custom format: writing one, and reading it back as SQL.
+
+pg_restore decodes the archive, but we run its script. pg_restore or psql would use a transaction of its own,
+apart from the drops before and the upgrade after, and pgdumplib first unpacks every table to disk.
+"""
 
 import os
 import re
@@ -12,11 +16,13 @@ from typing import IO
 
 from psycopg.conninfo import make_conninfo
 
-from burstmap.database.session import parameters
+from burstmap.admin import relocation
+from burstmap.database.session import Connection, parameters
 from burstmap.errors import BurstmapError
 
 # Lines for psql alone, and a setting that PostgreSQL 16 lacks.
 _PREAMBLE = re.compile(r"^(\\(un)?restrict \w+|SET transaction_timeout = 0;)$", re.MULTILINE)
+_CHUNK = 2**17
 
 
 def is_archive(path: Path) -> bool:
@@ -43,17 +49,32 @@ class Archive:
             lines = listing.read().decode().splitlines()
         # An entry is three numbers, then what it is: "TABLE DATA burstmap_data post owner".
         self._entries = {line: line.split(" ", 3)[3] for line in lines if line[:1].isdigit()}
+        self._translate: Callable[[str], str] = str
+
+    def adapt(self, conn: Connection) -> None:
+        """Write scripts for this database from now on."""
+        creations = self.script(lambda what: what.startswith("EXTENSION "))
+        self._translate = relocation.translator(conn, creations, self.entries())
 
     def entries(self) -> list[str]:
         return list(self._entries.values())
 
     def script(self, wanted: Callable[[str], object], *options: str) -> str:
         """The SQL of some entries, other than those that hold rows."""
-        with self.stream(wanted, *options) as output:
-            return for_any_client(output.read().decode())
+        with self._stream(wanted, *options) as output:
+            return self._translate(_PREAMBLE.sub("", output.read().decode()))
+
+    def copy_rows(self, conn: Connection, wanted: Callable[[str], object]) -> None:
+        with self._stream(wanted, "--section=data", "--no-owner", "--no-privileges") as script:
+            for line in script:
+                statement = _PREAMBLE.sub("", line.decode()).strip()
+                if statement.startswith("COPY "):
+                    _copy(conn, statement, script)
+                elif statement and not statement.startswith("--"):
+                    conn.execute(statement)
 
     @contextmanager
-    def stream(self, wanted: Callable[[str], object], *options: str) -> Iterator[IO[bytes]]:
+    def _stream(self, wanted: Callable[[str], object], *options: str) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryDirectory() as folder:
             chosen = Path(folder, "entries")
             chosen.write_bytes(
@@ -79,8 +100,18 @@ class Archive:
                 raise BurstmapError(f"{self.path} is damaged ({_cause(log.read())}). Nothing was changed.")
 
 
-def for_any_client(script: str) -> str:
-    return _PREAMBLE.sub("", script)
+def _copy(conn: Connection, statement: str, script: IO[bytes]) -> None:
+    with conn.cursor().copy(statement) as copy:
+        rows = bytearray()
+        for line in script:
+            if line.rstrip(b"\r\n") == b"\\.":
+                copy.write(rows)
+                return
+            rows += line
+            if len(rows) > _CHUNK:
+                copy.write(rows)
+                rows = bytearray()
+        raise EOFError
 
 
 def _program(name: str, server_major: int) -> str:

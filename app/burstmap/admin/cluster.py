@@ -1,6 +1,6 @@
 """Spreading the posts over a Citus cluster."""
 
-from burstmap.database import dependants, logic, upgrade
+from burstmap.database import dependants, exclusive, logic
 from burstmap.database.connection import Connection, connect, database_url
 from burstmap.database.queries import scalar
 from burstmap.errors import BurstmapError
@@ -20,18 +20,23 @@ def distribute() -> int:
         workers: int = scalar(conn, _WORKERS)
         if not workers:
             raise BurstmapError("The cluster has no worker yet. Add each with citus_add_node(HOST, PORT).")
-    with upgrade.transaction(database_url()) as (conn, _), progress("Distributing"):
-        if not scalar(conn, "SELECT is_distributed()"):
-            # Autovacuum could otherwise hold a table and wait for the grants below, which is a deadlock.
-            conn.execute("LOCK post, mention, event_post")
-            # Citus makes the roles that have privileges on a table on each worker, as it moves the table.
-            logic.keep_on_coordinator(conn)
-            conn.execute("SELECT open_shards()")
-            # It would also copy every view that rests on these tables to the workers.
-            with logic.replaced(conn):
-                conn.execute(dependants.query("distribute"))
-        conn.execute("SELECT open_shards()")
+    with progress("Distributing"):
+        exclusive.attempt(database_url(), lambda conn, _: _move(conn))
     return workers
+
+
+def _move(conn: Connection) -> None:
+    if not scalar(conn, "SELECT is_distributed()"):
+        exclusive.outwait_others(conn)
+        # Autovacuum could otherwise hold a table and wait for the grants below, which is a deadlock.
+        conn.execute("LOCK post, mention, event_post")
+        # Citus makes the roles that have privileges on a table on each worker, as it moves the table.
+        logic.keep_on_coordinator(conn)
+        conn.execute("SELECT open_shards()")
+        # It would also copy every view that rests on these tables to the workers.
+        with logic.replaced(conn):
+            conn.execute(dependants.query("distribute"))
+    conn.execute("SELECT open_shards()")
 
 
 def refuse_restore(conn: Connection) -> None:

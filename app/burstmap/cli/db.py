@@ -100,7 +100,7 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace existing data without asking.")] = False,
 ) -> None:
     """Replace the database's contents with a backup's, entirely or not at all."""
-    from burstmap.admin.backup import restore
+    from burstmap.admin.restore import restore
 
     restore(file, confirm=(lambda _: None) if yes else _confirm_loss)
     say(f"Restored the database from {file}.")
@@ -109,7 +109,7 @@ def restore(
 @app.command()
 def grant(
     name: Login,
-    reviewer: Annotated[bool, typer.Option("--reviewer", help="Let it also write reviews.")] = False,
+    reviewer: Annotated[bool, typer.Option("--reviewer", help="Let it also review events and regroup stories.")] = False,
     new_password: Annotated[
         bool, typer.Option("--new-password", help="Replace the password of an existing login.")
     ] = False,

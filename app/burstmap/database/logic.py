@@ -7,6 +7,7 @@ from pathlib import Path
 import psycopg
 
 from burstmap.database import dependants
+from burstmap.database.exclusive import LOCK_ERRORS
 from burstmap.database.failures import explain
 from burstmap.database.release import logic_files
 from burstmap.database.session import Connection
@@ -40,6 +41,8 @@ def _apply(conn: Connection, file: Path) -> None:
     text = file.read_text(encoding="utf-8")
     try:
         conn.execute(text)
+    except LOCK_ERRORS:
+        raise
     except psycopg.Error as error:
         position = error.diag.statement_position
         line = f", line {len(text[: int(position)].splitlines())}" if position else ""

@@ -1,12 +1,15 @@
 """Opening a connection with the settings that all of Burstmap's SQL assumes."""
 
+import os
 import re
+from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from burstmap.database import blockers
 from burstmap.database.failures import explain
 from burstmap.errors import BurstmapError
 
@@ -73,13 +76,15 @@ def without_secrets(url: str) -> dict[str, str]:
 
 def open_session(url: str) -> Connection:
     """An autocommit connection to the database as it is, set up or not."""
-    defaults = {"connect_timeout": "20", "fallback_application_name": "burstmap"}
+    # A crew's processes are given this one's parameters, and so its name.
+    defaults = {"connect_timeout": "20", "fallback_application_name": f"burstmap {os.getpid()}"}
     options: dict[str, Any] = defaults | parameters(url) | {"client_encoding": "UTF8"}
     try:
         conn = psycopg.connect(autocommit=True, **options)
     except psycopg.Error as error:
         raise BurstmapError(explain(error)) from None
     configure(conn)
+    blockers.watch(conn, partial(psycopg.connect, autocommit=True, **options))
     return conn
 
 

@@ -1,28 +1,23 @@
 """Setting a database up, or bringing it up to date, in one transaction."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 
-import psycopg
 import sqlalchemy
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
-from burstmap.database import logic, places
+from burstmap.database import exclusive, logic, places
 from burstmap.database.layer_styles import styles
 from burstmap.database.prerequisites import prepare
-from burstmap.database.release import PACKAGE, installed, require_owner, shipped
-from burstmap.database.session import Connection, open_session
+from burstmap.database.queries import scalar
+from burstmap.database.release import PACKAGE, installed, shipped
+from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 from burstmap.progress import log, progress
 
 VERSION = version("burstmap")
-
-# Any number will do, as long as every version of Burstmap uses the same.
-UPGRADE_LOCK = int.from_bytes(b"burstmap")
 
 # The upgrade's own records. They are read before any migration has run, so they are not among the models.
 _BOOKKEEPING = """
@@ -34,50 +29,52 @@ _BOOKKEEPING = """
     CREATE TABLE IF NOT EXISTS burstmap_data.installed_object (
         position integer PRIMARY KEY, kind text NOT NULL, identity text NOT NULL
     );
+    CREATE TABLE IF NOT EXISTS burstmap_data.carried_tombstone (stream text, stone jsonb NOT NULL);
 """
 
 
 def upgrade(url: str, *, force: bool = False) -> None:
     """Install this release. With `force`, apply db/ again even if it seems to be there."""
-    with transaction(url) as (conn, alchemy):
-        before = installed(conn)
-        if before == shipped() and not force:
-            return
-        if before:
-            refuse_newer(conn)
-        lay_foundations(conn)
-        log.info("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
-        with progress("Preparing the database"):
-            with logic.replaced(conn):
-                command.upgrade(_alembic_config(alchemy), "head")
-            places.install(conn)
-            styles.install(conn)
-            conn.execute("DELETE FROM installed_release")
-            conn.execute(
-                "INSERT INTO installed_release (version, logic, gazetteer) VALUES (%s, %s, %s)",
-                [VERSION, shipped().logic, shipped().gazetteer],
-            )
-            analyze(conn)
+
+    def work(conn: Connection, alchemy: sqlalchemy.Connection) -> None:
+        if force or installed(conn) != shipped():
+            install(conn, alchemy)
+
+    exclusive.attempt(url, work)
 
 
-@contextmanager
-def transaction(url: str) -> Iterator[tuple[Connection, sqlalchemy.Connection]]:
-    """One transaction, as psycopg and as SQLAlchemy see it, that holds the right to change the schema."""
-    with open_session(url) as conn:
-        require_owner(conn)
-        conn.execute("SET statement_timeout = 0")
-        conn.autocommit = False
-        # Whoever waits for the lock must then see what its holder committed.
-        conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-        engine = sqlalchemy.create_engine(
-            "postgresql+psycopg://", creator=lambda: conn, poolclass=sqlalchemy.StaticPool
+def install(conn: Connection, alchemy: sqlalchemy.Connection) -> None:
+    """The upgrade itself, in an exclusive transaction."""
+    if before := installed(conn):
+        refuse_newer(conn)
+    exclusive.outwait_others(conn)
+    lay_foundations(conn)
+    log.info("Upgrading the database." if before else "Setting up the tables and the gazetteer (once).")
+    with progress("Preparing the database"):
+        with logic.replaced(conn):
+            command.upgrade(_alembic_config(alchemy), "head")
+        places.install(conn)
+        styles.install(conn)
+        conn.execute("DELETE FROM installed_release")
+        conn.execute(
+            "INSERT INTO installed_release (version, logic, gazetteer) VALUES (%s, %s, %s)",
+            [VERSION, shipped().logic, shipped().gazetteer],
         )
-        try:
-            with engine.begin() as alchemy:
-                conn.execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
-                yield conn, alchemy
-        except sqlalchemy.exc.DBAPIError as error:
-            raise error.orig or error from None
+        analyze(conn)
+        keep_removed_out(conn, recheck=before is not None and before.revision != shipped().revision)
+
+
+def keep_removed_out(conn: Connection, *, recheck: bool = False) -> None:
+    """Apply the tombstones that a restore brought, or all: a later release may know more copies of a post."""
+    removed = scalar(conn, "SELECT adopt_tombstones()")
+    if recheck:
+        removed += scalar(conn, "SELECT apply_tombstones()")
+    if removed:
+        conn.execute("SELECT count_waiting_windows()")
+        log.info(
+            f"Posts left out because they, or what they repeat, had been removed: {removed:,}. "
+            "`burstmap detect` brings the events of their windows up to date."
+        )
 
 
 def lay_foundations(conn: Connection) -> None:
