@@ -1,4 +1,4 @@
--- From a point, or from several mentions, to a place.
+-- From a point, or from several mentions, to a place. gazetteer/placing.py does the same with no server.
 
 -- The region or the country at a point. The polygons are simplified, so a point just off one counts.
 CREATE FUNCTION unit_at(point geometry) RETURNS integer
@@ -68,18 +68,4 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 2 AS $$
         AND (deep.country_id IS NOT NULL OR (SELECT count(country_id) = 0 FROM named))
     GROUP BY deep.place_id
     ORDER BY sum(above.weight) DESC, deep.place_id;
-$$;
-
--- For `burstmap locate`: each text's agreed places, likeliest first, or else the place of its point.
-CREATE FUNCTION places_of_texts(texts jsonb) RETURNS SETOF integer[]
-LANGUAGE sql STABLE AS $$
-    SELECT CASE
-        WHEN t.point IS NOT NULL
-            THEN array_remove(ARRAY[place_at(ST_Point(t.point[1], t.point[2], 4326))], NULL)
-        WHEN cardinality(t.place_ids) < 2 THEN t.place_ids
-        ELSE ARRAY(SELECT place_id FROM agreed_places(t.place_ids, t.weights) ORDER BY weight DESC, place_id)
-    END
-    FROM ROWS FROM (jsonb_to_recordset(texts) AS (place_ids integer[], weights real[], point float8[]))
-        WITH ORDINALITY AS t (place_ids, weights, point, position)
-    ORDER BY t.position;
 $$;

@@ -18,6 +18,7 @@ BEGIN
     ) ON COMMIT DROP;
     CREATE TEMP TABLE shipped_area (place_id integer, area geometry) ON COMMIT DROP;
     CREATE TEMP TABLE shipped_name (name text COLLATE "C", use text, odds real, bearers text) ON COMMIT DROP;
+    CREATE TEMP TABLE shipped_translation (name text COLLATE "C", place_id integer, weight real) ON COMMIT DROP;
 END
 $$;
 
@@ -61,11 +62,21 @@ BEGIN
     DELETE FROM place_name WHERE NOT imported;
     INSERT INTO place_name (name, place_id, weight)
     SELECT name, split_part(bearer, ':', 1)::integer, split_part(bearer, ':', 2)::real
-    FROM shipped_name, string_to_table(bearers, ' ') AS bearer;
+    FROM shipped_name, string_to_table(bearers, ' ') AS bearer
+    UNION ALL
+    SELECT name, place_id, weight FROM shipped_translation;
+
+    -- Imported names follow a change in the spelling of keys.
+    WITH outdated AS (
+        DELETE FROM place_name WHERE imported AND name <> burstmap.name_key(name) COLLATE "C" RETURNING *
+    )
+    INSERT INTO place_name (name, place_id, imported, weight)
+    SELECT burstmap.name_key(name), place_id, TRUE, weight FROM outdated
+    ON CONFLICT DO NOTHING;
 
     INSERT INTO gazetteer_part VALUES ('shipped', new_fingerprint)
     ON CONFLICT (part) DO UPDATE SET fingerprint = excluded.fingerprint;
-    DROP TABLE shipped_place, shipped_area, shipped_name;
+    DROP TABLE shipped_place, shipped_area, shipped_name, shipped_translation;
     ANALYZE place (place_id, level, country_id, region_id, imported, geom), place_name (name, imported);
 END
 $$;

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer import resolving
 from burstmap.gazetteer.credits import outside_credits
-from burstmap.gazetteer.index import Bearers, Index, Name, Own, shipped_lines
+from burstmap.gazetteer.index import Bearers, Index, Name, Own, Place, shipped_lines
 from burstmap.gazetteer.judging import SURE_ODDS, Judge, cue_weights
 from burstmap.gazetteer.languages.grammar import LANGUAGES
 from burstmap.gazetteer.languages.lexicon import Lexicon
@@ -16,6 +16,9 @@ from burstmap.gazetteer.languages.matching import Matcher
 from burstmap.gazetteer.memo import Memo
 from burstmap.gazetteer.spelling import words_of
 from burstmap.gazetteer.spotting import Spot, Spotter
+
+# Raise it with any change, here or in the data, that can give a text other mentions: stored posts then follow.
+VERSION = 2
 
 WITNESSES = 12  # names heard as evidence in one text, which keeps a long one linear
 HOPELESS_ODDS, SETTLED_PRIOR = -2.5, 0.9999  # beyond these, only a qualifier could change the reading
@@ -88,6 +91,9 @@ class Finder:
         """The id, prior and path of each place that a mention's `name` may mean, likeliest first."""
         found = (self.matchers[language].lexicon if language in LANGUAGES else self._index).name(name)
         return [(place.place_id, prior, place.path) for place, prior in found.bearers] if found else []
+
+    def place(self, place_id: int) -> Place:
+        return self._index.place(place_id)
 
     def readings(
         self, text: str, spots: list[Spot], odds: list[float], point: tuple[float, float] | None

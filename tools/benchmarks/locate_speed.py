@@ -9,7 +9,8 @@ import time
 
 import transformers
 
-from burstmap.api.locating import Locator, located_lines
+from burstmap.api.locating import Locator
+from burstmap.api.locating_files import located_lines
 from tools.benchmarks.setting import data_folder, database
 
 RIVAL = "dslim/bert-base-NER"

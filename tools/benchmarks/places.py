@@ -13,7 +13,8 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from burstmap.api.locating import Locator, located_lines
+from burstmap.api.locating import Locator
+from burstmap.api.locating_files import located_lines
 from burstmap.gazetteer.finder import Finder
 from tools.benchmarks.setting import data_folder, database
 

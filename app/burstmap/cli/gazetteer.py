@@ -25,7 +25,7 @@ def search(
     """List the places that a name may mean, likeliest first."""
     from burstmap.admin.places import lookup
     from burstmap.database.connection import connect
-    from burstmap.outputs.terminal import aligned, one_line, write_lines
+    from burstmap.cli.terminal import aligned, one_line, write_lines
 
     with connect() as conn:
         places = lookup.search(conn, query, limit)

@@ -20,6 +20,9 @@ def locate(
         list[str] | None,
         typer.Option(metavar="COUNTRY", help="Where names most likely lie, such as US. Repeatable."),
     ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language of every text. By default it is detected.")
+    ] = None,
     speed: Annotated[
         float | None,
         typer.Option(min=0, max=1, metavar="0..1", help="How early the role model may stop: 0 is never."),
@@ -32,10 +35,11 @@ def locate(
     ] = None,
 ) -> None:
     """Print a JSON line for each text, with its mentions of places and where its happening is."""
-    from burstmap.api.locating import Locator, located_lines
-    from burstmap.cli.stream_options import _listed
+    from burstmap.api.locating import Locator
+    from burstmap.api.locating_files import located_lines
+    from burstmap.api.settings import listed
+    from burstmap.cli.terminal import write_lines
     from burstmap.database.connection import connect
-    from burstmap.outputs.terminal import write_lines
 
     with connect() as conn:
-        write_lines(located_lines(Locator(conn, stream, _listed(focus), model, speed), file))
+        write_lines(located_lines(Locator(conn, stream, listed(focus), model, speed, language), file))

@@ -9,11 +9,16 @@ from typing import Any
 from psycopg import Connection
 from psycopg.rows import tuple_row
 
-from burstmap.gazetteer.finder import Finder
+from burstmap.gazetteer.finder import VERSION, Finder
 from burstmap.gazetteer.index import DATA, Own, Place, shipped_bytes
 from burstmap.gazetteer.spelling import key_of
 
-_MATCHER = ["finder", "hashtags", "index", "judging", "resolving", "spelling", "spotting"]
+_TABLES = {
+    "places": "COPY shipped_place FROM STDIN (NULL '')",
+    "areas": "COPY shipped_area FROM STDIN",
+    "names": "COPY shipped_name FROM STDIN",
+    "translations": "COPY shipped_translation FROM STDIN",
+}
 _OWN_NAMES = """
     SELECT n.name, n.is_alias, p.place_id, p.level, coalesce(p.country_code, ''), p.path,
         ST_X(p.geom), ST_Y(p.geom), coalesce(p.population, 0)
@@ -28,26 +33,21 @@ _OWN_NAMES = """
 
 
 @cache
-def _fingerprint(*patterns: str) -> str:
+def _fingerprint() -> str:
     digest = hashlib.sha256()
-    for pattern in patterns:
-        for file in sorted(DATA.parent.glob(pattern)):
-            digest.update(file.read_bytes())
+    for name in _TABLES:
+        digest.update((DATA / f"{name}.tsv.gz").read_bytes())
     return digest.hexdigest()[:16]
 
 
 def install(conn: Connection[Any]) -> None:
     """Bring the shipped places up to date, and keep the users' own."""
-    shipped = _fingerprint("data/*.gz")
+    shipped = _fingerprint()
     with conn.transaction(), conn.cursor() as cursor:
         if cursor.execute("SELECT FROM gazetteer_part WHERE fingerprint = %s", [shipped]).rowcount:
             return
         cursor.execute("CALL stage_shipped_places()")
-        for name, statement in (
-            ("places", "COPY shipped_place FROM STDIN (NULL '')"),
-            ("areas", "COPY shipped_area FROM STDIN"),
-            ("names", "COPY shipped_name FROM STDIN"),
-        ):
+        for name, statement in _TABLES.items():
             with cursor.copy(statement) as copy:
                 copy.write(shipped_bytes(name))
         cursor.execute("CALL install_shipped_places(%s)", [shipped])
@@ -55,9 +55,8 @@ def install(conn: Connection[Any]) -> None:
 
 def version(conn: Connection[Any]) -> str:
     """Changes whenever the same text could give other mentions."""
-    shipped = _fingerprint("data/*.gz", "data/*.json", *(f"{module}.py" for module in _MATCHER))
     [(own,)] = conn.cursor(row_factory=tuple_row).execute("SELECT gazetteer_fingerprint()")
-    return f"{shipped}-{own[:12]}"
+    return f"{VERSION}-{own[:12]}"
 
 
 def finder(conn: Connection[Any], focus: Sequence[str] = ()) -> Finder:

@@ -8,7 +8,7 @@ import typer
 from burstmap.gazetteer.languages.grammar import LANGUAGES
 from tools.gazetteer.languages.atlas import Atlas
 from tools.gazetteer.languages.sources import Sources
-from tools.gazetteer.languages.tables import write_language
+from tools.gazetteer.languages.tables import write_language, write_lookup
 
 
 def build(
@@ -21,6 +21,7 @@ def build(
     sources = Sources(atlas, natural_earth)
     for language in languages or sorted(LANGUAGES):
         write_language(language, atlas, sources)
+    write_lookup(atlas)
 
 
 typer.run(build)

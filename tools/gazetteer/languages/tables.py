@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from wordfreq import zipf_frequency
 
+from burstmap.gazetteer.index import shipped_bytes, weights_of
+from burstmap.gazetteer.languages.grammar import LANGUAGES, grammar
 from burstmap.gazetteer.languages.lexicon import SAME_BEARERS
 from burstmap.gazetteer.spelling import fold, key_of
 from tools.gazetteer.languages.atlas import Atlas, Known
@@ -32,6 +34,7 @@ SURE_IN_ENGLISH = 1.5
 PHRASE_ODDS = -1.5  # for a name of several ordinary words
 SHORT_ODDS = {2: -2.5, 3: -1.5, 4: -0.5}
 INFLECTED_SHARE = 0.2  # a form of one name must outweigh another that is spelt just so
+LOOKUP_WEIGHT, LOOKUP_HOME_WEIGHT, LOOKUP_SHARE = 50_000, 5_000, 0.001
 RUN_TOGETHER_WEIGHT = 300_000
 COMMON_FREQUENCY, FREQUENT = 3.6, 4.0
 
@@ -206,6 +209,21 @@ def write_language(language: str, atlas: Atlas, sources: Sources) -> None:
         f"languages/{language}.words",
         [("common", " ".join(sorted(common))), ("given", " ".join(sorted(given)))],
     )
+
+
+def write_lookup(atlas: Atlas) -> None:
+    """For `--within` and `gazetteer search`: what the languages add, weighted so that English names lead."""
+    found: dict[tuple[str, int], float] = {}
+    for language in LANGUAGES:
+        for line in shipped_bytes(f"languages/{language}.names").decode().splitlines():
+            key, _, odds, bearers = line.split("\t")
+            known = atlas.names[key][2] if key in atlas.names else {}
+            weights = weights_of(bearers) if bearers != SAME_BEARERS and float(odds) > NEVER_ODDS else {}
+            for place_id, weight in weights.items():
+                home = atlas.places[place_id].country_code in grammar(language).home
+                if place_id not in known and weight >= (LOOKUP_HOME_WEIGHT if home else LOOKUP_WEIGHT):
+                    found[key, place_id] = max(weight * LOOKUP_SHARE, found.get((key, place_id), 0))
+    write_table("translations", ((*pair, f"{weight:.3g}") for pair, weight in found.items()))
 
 
 def _bearers(atlas: Atlas, key: str, weights: dict[Known, float]) -> str:

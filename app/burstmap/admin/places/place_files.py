@@ -93,11 +93,18 @@ def _geonames(lines: Iterator[str]) -> Iterator[Row]:
         # Countries and regions ship already, and a code that ends in H marks what is no more.
         if feature.startswith(("PCL", "ADM1")) or (feature_class in "AP" and feature.endswith("H")):
             continue
-        spellings = [plain, *(other for other in others.split(",") if other.istitle() and len(other) > 3)]
+        if not (lat + lon).strip("0.-") and lat and lon:  # GeoNames puts what has no point, such as Earth, at 0, 0
+            continue
+        spellings = [plain, *filter(_is_proper_name, others.split(","))]
         kind = _GEONAMES_KINDS.get(feature_class, "area")
         fields = {"name": name, "aliases": spellings, "lon": lon, "lat": lat, "kind": kind}
         row = _row(f"line {number}", fields | {"population": cells[14].lstrip("-")})
         yield row._replace(geonameid=int(geonameid), country_code=country or None, admin1_code=admin1)
+
+
+def _is_proper_name(name: str) -> bool:
+    """Not a machine's transliteration, which is in lower case, or an airport's code. Arabic has no case."""
+    return len(name) > 3 and (name.istitle() or name.lower() == name.upper())
 
 
 def _geojson(file: inputs.Input, encoding: str | None) -> Iterator[Row]:
