@@ -29,11 +29,14 @@ def outside_credits(text: str, spots: list[Spot]) -> list[Spot]:
         return spots
     start, end = 0, len(text)
     if "-" in text or "|" in text or "ia " in text or text[-1] in ")]" or not text.isascii():
+        reach = end  # of the part that is looked at
         for divider in reversed(list(_DIVIDER.finditer(text, max(end - REACH, 0)))):
-            words = _words(text, divider.end(), end, spots)
-            if words and not _is_credit(words, surely=end < len(text), cited="a" in divider[0]):
+            words = _words(text, divider.end(), reach, spots)
+            if _is_credit(words, surely=end < len(text), cited="a" in divider[0]):
+                end = divider.start()
+            elif words and divider[0] != " (":  # "ABC News (Australia)"
                 break
-            end = divider.start() if words else end
+            reach = divider.start()
     if (head := _HEAD.match(text)) and spots[0][0] < head.end() < end - 10:
         start = head.end() if _is_credit(_words(text, *head.span(1), spots), surely=True) else 0
     if start or end < len(text) or "f " in text:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer import resolving
 from burstmap.gazetteer.credits import outside_credits
+from burstmap.gazetteer.hashtags import in_longer_hashtag
 from burstmap.gazetteer.index import Bearers, Index, Name, Own, Place, shipped_lines
 from burstmap.gazetteer.judging import SURE_ODDS, Judge, cue_weights
 from burstmap.gazetteer.languages.grammar import LANGUAGES
@@ -81,11 +82,12 @@ class Finder:
             if len(spots) == 1 and not point and not spots[0][4].contested:
                 return [_mention(spots[0], 0, False)] if self.judge.accepts(text, words, spots[0]) else []
             odds = [self.judge.odds(text, words, spot) for spot in spots]
-        return [
+        found = [
             _mention(spots[n], at, backed)
             for n, (at, backed, cue) in enumerate(self.readings(text, spots, odds, point))
             if odds[n] + weights.get(cue, 0.0) > 0
         ]
+        return _without_echoes(text, found) if len(found) > 1 and "#" in text else found
 
     def bearers(self, name: str, language: str | None = None) -> list[tuple[int, float, tuple[int, ...]]]:
         """The id, prior and path of each place that a mention's `name` may mean, likeliest first."""
@@ -144,12 +146,13 @@ class Finder:
                 for member, one, other in ((n, name, qualifier), (n + 1, qualifier, name)):
                     if resolving.fellow_region(one, other):
                         fixed.setdefault(member, (1, True, _TIES[resolving.SAME_COUNTRY]))
-            if gap not in _QUALIFYING_GAPS:
+            if gap not in _QUALIFYING_GAPS or (name.key == qualifier.key and "," not in gap):
                 continue
             if "," not in gap and (qualifier.use == "qualifier" or odds[n + 1] < -2) and odds[n] < 0:
                 continue  # "MAN IN", with no comma, is not Man, Indiana
             if pair := self._qualified[name, qualifier]:
-                how = "with a comma" if "," in gap else "without a comma"
+                postal = qualifier.use == "capitals" and qualifier.bearers[pair[1]][0].level == "region"
+                how = "with a comma" if "," in gap or postal else "without a comma"
                 # "Normal, Ill." is read as one, so both parts get the stronger cue. "Luck, Ohio" may be two.
                 part = "qualifying" if "," in gap and qualifier.use == "qualifier" else "qualified"
                 fixed.setdefault(n, (pair[0], True, f"{part} {how}"))
@@ -161,6 +164,18 @@ def _mention(spot: Spot, at: int, backed: bool) -> Mention:
     name = spot[4]
     place_id, prior = name.priors[at]
     return Mention._make((spot[0], spot[1], place_id, name.use == "demonym", name.key, backed, prior))
+
+
+def _without_echoes(text: str, mentions: list[Mention]) -> list[Mention]:
+    """A slogan such as #PrayForBeirut is no further mention of a place that the post names anyway."""
+    inside = [in_longer_hashtag(text, mention.start, mention.end) for mention in mentions]
+    named = {m.place_id for m, slogan in zip(mentions, inside, strict=True) if not slogan and not m.demonym}
+    kept = []
+    for mention, slogan in zip(mentions, inside, strict=True):
+        if not slogan or mention.place_id not in named:
+            kept.append(mention)
+            named.update([mention.place_id] * (slogan and not mention.demonym))
+    return kept
 
 
 def _is_settled(name: Name, odds: float) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache
 
 from burstmap.gazetteer.index import Index, Name, word_classes
+from burstmap.gazetteer.resolving import qualified
 from burstmap.gazetteer.spelling import fold
 
-LONGEST_NAME = 24
+LONGEST_NAME, LONGEST_TAG = 24, 100
 SURE_ODDS = 1.5  # with no capital to show where a word starts, only a well-known name is believed
 _TAG = re.compile(r"#([^#]+)")
+_WHOLE_TAG = re.compile(r"#\w+")
 _HUMPS = re.compile(r"A+(?!a)|A?a+|0+")  # in a tag's shape, which has A for a capital and 0 for a digit
 _SHORT_WORDS = frozenset(
     "a i 2 4 am an as at be by do go in is it me my no of on to up us we wx".split()  # noqa: SIM905
@@ -25,9 +27,37 @@ def names_in_hashtag(word: str, index: Index) -> tuple[Found, ...]:
     for tag in _TAG.finditer(word):
         letters = "".join(fold(c)[:1] or "_" for c in tag[1])
         shape = "".join("A" if c.isupper() else "a" if c.isalpha() else "0" for c in tag[1])
-        inside = _by_capitals(letters, shape, index) or _by_words(letters, index)
+        inside = (
+            _with_state(letters, shape, index)
+            or _by_capitals(letters, shape, index)
+            or _by_words(letters, index)
+        )
         found += [(tag.start(1) + start, tag.start(1) + end, name) for start, end, name in inside]
     return tuple(found)
+
+
+def _with_state(tag: str, shape: str, index: Index) -> list[Found]:
+    """A town and its state's code, which settle each other even if both are words: #MooreOK, #westtx."""
+    cut = len(tag) - 2
+    state = index.name(tag[cut:]) if cut > 2 else None
+    if not state or not state.priors or state.use not in ("capitals", "qualifier"):
+        return []
+    if state.use == "qualifier" and not shape.endswith("aAA"):
+        return []
+    if state.bearers[0][0].level != "region" or index.run_together(tag):
+        return []
+    for start in (hump.start() for hump in _HUMPS.finditer(shape, 0, cut)):
+        town = index.run_together(tag[start:cut])
+        if town and town.priors and qualified(town, state):
+            town = replace(town, odds=max(town.odds, SURE_ODDS))
+            return [(start, cut, town), (cut, len(tag), replace(state, use="capitals", odds=SURE_ODDS))]
+    return []
+
+
+def in_longer_hashtag(text: str, start: int, end: int) -> bool:
+    """Whether this is a part of a hashtag, and not the whole of one."""
+    tag = _WHOLE_TAG.match(text, max(text.rfind("#", max(start - LONGEST_TAG, 0), start), 0))
+    return bool(tag and tag.start() < start < tag.end() and tag.span() != (start - 1, end))
 
 
 def _by_capitals(tag: str, shape: str, index: Index) -> list[Found]:

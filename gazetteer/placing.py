@@ -86,7 +86,9 @@ def _distance(ring: Numbers) -> float:
 @cache
 def _towns() -> Numbers:
     rows = (line.split("\t") for line in shipped_bytes("places").decode().splitlines())
-    return np.array([(row[0], row[7] or 0, row[8], row[9]) for row in rows if row[2] == "city"], float).T.copy()
+    return np.array(
+        [(row[0], row[7] or 0, row[8], row[9]) for row in rows if row[2] == "city"], float
+    ).T.copy()
 
 
 @cache

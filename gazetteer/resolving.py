@@ -15,6 +15,7 @@ FELLOW_COUNTRY_LIFT = 2.0  # Georgia beside Russia is the country
 NEAR_KM, NEAR_LIFT = 120.0, 200.0
 GEOTAG_KM, GEOTAG_LIFT = 60.0, 1000.0
 CREDIBLE = 0.02  # a less likely bearer of another name is no evidence
+UNLISTED_ODDS = -3.0  # below this a word names no place by itself, and so is no member of a list
 
 OFFICE_LIFT = 20.0
 _NATIONAL = re.compile(
@@ -105,7 +106,8 @@ def qualified(name: Name, qualifier: Name) -> tuple[int, int] | None:
     _, at, holder_at = max(pairs)
     usual, place, holder = name.bearers[0][0], name.bearers[-at][0], qualifier.bearers[-holder_at][0]
     abbreviated = qualifier.use not in ("name", "word") and holder.level == "region"
-    return None if at and not abbreviated and _is_list(usual, place, holder) else (-at, -holder_at)
+    listed = at and not abbreviated and name.odds > UNLISTED_ODDS and _is_list(usual, place, holder)
+    return None if listed else (-at, -holder_at)
 
 
 def fellow_region(name: Name, other: Name) -> bool:

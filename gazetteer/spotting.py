@@ -69,6 +69,8 @@ class Spotter:
             if name:
                 if first - 2 >= done and not words[first - 1] and text[offset - 2] == ",":
                     found += self._qualified(words, first - 2, offset - 2, name)
+                elif name.use == "capitals" and first > done and words[first - 1].istitle():  # "Normal IL"
+                    found += self._qualified(words, first - 1, offset - 1, name)
                 done = last + 1
                 if name.priors:
                     found.append((start, end, first, last, name, case))
@@ -79,7 +81,8 @@ class Spotter:
     def _qualified(self, words: list[str], at: int, end: int, qualifier: Name) -> list[Spot]:
         word = words[at].lstrip("#")
         name = self._index.name(self._keys[word]) if self._keys[word] in self._index.first_words else None
-        if name and name.priors and (name.use == "name" or not word.islower()) and qualified(name, qualifier):
+        written_so = name and (name.use == "name" or not word.islower() or qualifier.use == "capitals")
+        if name and name.priors and written_so and qualified(name, qualifier):
             return [(end - len(word), end, at, at, name, case_of(word) if word == words[at] else "tag")]
         return []
 
@@ -130,18 +133,29 @@ class Spotter:
                 break
             key, end = f"{key} {word}", end + step + len(words[last])
             name = self._index.name(key)
-            if name and name.use == "seat" and not self._ends_phrase(words[last + 1 : last + 3]):
+            if name and name.use == "seat" and not self._is_seat(words, first, last):
                 break
             if name and self._reads_as_one(name, words[first], words[last], shorter):
                 best, shorter = (name, last, end), name
         return best
 
-    def _ends_phrase(self, following: list[str]) -> bool:
-        """False in "Greek capital controls", and where the capital's own name comes next."""
-        word = next(filter(None, following), "0")
-        if word.lower() in _FUNCTION_WORDS:
-            return word.lower() != "of"
-        return not word[0].isupper() and word != "city" and self._classes.get(word) != "finance"
+    def _is_seat(self, words: list[str], first: int, last: int) -> bool:
+        """False in "Greek capital controls", "the tech capital of India", and before the town's own name."""
+        adjacent, beyond = [*words[last + 1 : last + 3], "", ""][:2]
+        before, word = words[first - 1].lower() if first else "the", adjacent or beyond or "0"
+        key, word_class = self._keys[word], self._classes.get(self._keys[word])
+        if self._keys[words[first]] == "capital":
+            announced = before == "the" or self._classes.get(before) == "locative"
+            return announced and not (adjacent and (key == "s" or word_class == "unit"))
+        if key in _FUNCTION_WORDS:
+            return key != "of"
+        if not adjacent or not word[0].isupper():
+            name = self._index.name(key) if word[0].isupper() else None
+            named = name and name.odds > 0 and name.bearers and name.bearers[0][0].level == "city"
+            return not named and not (adjacent and (key == "city" or word_class == "finance"))
+        # In a title every word has a capital. Elsewhere this is a company's name.
+        inside_title = first and (not words[first - 1].islower() or self._classes.get(before) == "locative")
+        return bool(inside_title) and word_class == "common" and not words[last].islower()
 
     def _reads_as_one(self, name: Name, opening: str, closing: str, shorter: Name | None) -> bool:
         """Where the case changes, "Texas city" and "west Texas" are Texas, but "north Korea" is whole."""

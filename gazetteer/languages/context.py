@@ -70,6 +70,7 @@ class Context:
         found = [f"{kind} in {case}"]
         if before in ("locative", "unit", "compass"):
             found.append(f"{kind} in {case} where a place is expected")
+            found += [f"{kind} in {case} after <unit>"] * (before == "unit")
         elif before == "article" and self._grammar.capital_nouns:
             found.append(f"{kind} after a noun's article")
         for side, word_class, n in (("after", before, at), ("before", after, then)):
@@ -86,10 +87,12 @@ class Context:
         if not words[first - 1]:
             mark = text[max(start - 2, 0)]
             if mark == "." and first > 1 and self._classes[words[first - 2]] in ("unit", "title", "street"):
-                return self._classes[words[first - 2]], first - 2  # "г. Орск"
+                return self._classes[words[first - 2]], first - 2  # an abbreviation
             return ("," if mark in ",\u060c" else "(" if text[start - 1] == "(" else "."), first
         if text[start - 1] not in _JOINING:
             return ("-" if text[start - 1] == "-" else "."), first
+        if first > 1 and (pair := self._grammar.classes.get(fold("_".join(words[first - 2 : first])))):
+            return pair, first - 2
         nearest = self._classes[words[first - 1]]
         for at in range(first - 1, max(first - 4, -1), -1):
             word_class = self._classes[words[at]]

@@ -19,7 +19,9 @@ class Grammar:
     home: frozenset[str]  # the countries where it is spoken
     prefixes: Affixes
     endings: Affixes
-    classes: dict[str, str]  # of the words that tell for or against a place. "-da" is an ending.
+    classes: dict[
+        str, str
+    ]  # of the words that tell for or against a place. "-da" is an ending, "a_b" two words.
     money: frozenset[str]  # after these words, "capital" is no city
     capital_nouns: bool
     small_letters: dict[int, str]  # where str.lower is wrong

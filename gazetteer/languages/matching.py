@@ -90,7 +90,7 @@ class Matcher:
         if not bare or bare[0].isdigit() or len(written) > LONGEST_WORD:
             return None
         name = self.lexicon.spelt(bare)
-        if name and name.odds < HOPELESS_LOWER_CASE_ODDS and letter_case(bare) in ("lower", "none"):
+        if name and name.odds < HOPELESS_LOWER_CASE_ODDS and bare.islower():
             name = None
         openings = [base for base in self.lexicon.grammar.bases(fold(bare)) if self._next_words[base]]
         inside = names_in_hashtag(written, self.lexicon) if "#" in written and not name else ()

@@ -24,4 +24,6 @@ def assemble(natural_earth: Path) -> list[Draft]:
         directory.add(place)
     naming.add_listed_names(directory, places)
     naming.add_capital_phrases(places)
+    naming.add_province_phrases(places)
+    naming.add_compass_towns(places)
     return places + others

@@ -23,6 +23,7 @@ class Form(IntEnum):
     DEMONYM = 5
     LISTED = 6
     PHRASE = 7
+    COMPOUND = 8  # with a word for a province or a compass point
 
 
 @dataclass(eq=False)

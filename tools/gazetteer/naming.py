@@ -31,6 +31,9 @@ _SHORT_FORMS = [("saint", "st"), ("sainte", "ste"), ("fort", "ft"), ("mount", "m
 _ALSO_WORDS = frozenset(
     "AB ACT AL AR CO DE HI ID IN LA MA MB MD ME MS MT NB NL NS NT NU OH OK ON OR PE SA SK TAS VIC YT".split()  # noqa: SIM905
 )
+_PROVINCES = ("region", "province", "oblast", "governorate")
+_COMPASS = ("north", "south", "east", "west", "central")
+COMPASS_SHARE = 0.8  # of the region's weight, for its town
 _ARTICLES = {"al", "ar", "as", "ash", "ad", "an", "at", "az", "el"}
 
 
@@ -50,7 +53,10 @@ def prominence(place: Draft) -> float:
 def _weight(place: Draft) -> float:
     """News favours large places beyond their size, capitals, and towns with names in many languages."""
     governs_many = place.is_capital and place.path[0].population > 1e6
-    renown = max(len(place.names) / USUAL_NAMES, 1) if place.level == "city" else 1
+    names = sum(
+        form != Form.COMPOUND and not key.startswith("capital of ") for key, form in place.names.items()
+    )
+    renown = max(names / USUAL_NAMES, 1) if place.level == "city" else 1
     return float(prominence(place) ** 1.1 / 3 * renown * (CAPITAL_PROMINENCE if governs_many else 1))
 
 
@@ -87,6 +93,7 @@ def add_listed_names(directory: Directory, places: list[Draft]) -> None:
             "German",
             "Czech",
         )
+        has_plural &= place.names.get(key_of(name + "s")) != Form.PRIMARY  # Philippines
         place.call([name, name + "s"] if has_plural else [name], Form.DEMONYM)
 
 
@@ -96,14 +103,42 @@ def add_capital_phrases(places: list[Draft]) -> None:
         if town.is_capital:
             for key, form in town.path[0].names.items():
                 if form > Form.QUALIFIER and form != Form.CAPITALS and len(key.split()) < 4:
-                    phrases = [f"{key} capital"] + [f"{key} s capital"] * (form != Form.DEMONYM)
+                    owned = [f"{key} s capital", f"capital of {key}", f"capital of the {key}"]
+                    phrases = [f"{key} capital", *(owned if form != Form.DEMONYM else [])]
                     town.call(phrases, Form.PHRASE)
+
+
+def add_province_phrases(places: list[Draft]) -> None:
+    """ "Kharkiv" is the town, but "Kharkiv region" is not, however the town is spelt."""
+    for town in places:
+        region = town.at("region")
+        if town.level == "city" and region and town.country_code not in ANGLOPHONE and _is_seat(town, region):
+            keys = [key for key, form in town.names.items() if form in (Form.PRIMARY, Form.LISTED)]
+            keys += [key for key in town.names if key == bare(key_of(region.name))]
+            for key in keys:
+                for unit in _PROVINCES:
+                    region.names.setdefault(f"{key} {unit}", Form.COMPOUND)
+
+
+def add_compass_towns(places: list[Draft]) -> None:
+    """ "West Texas" is a part of the state, unless the evidence is for its town of West."""
+    for town in places:
+        region = town.at("region")
+        if town.level == "city" and region and key_of(town.name) in _COMPASS:
+            for place in (town, region):
+                place.call([f"{town.name} {region.name}"], Form.COMPOUND)
+
+
+def _is_seat(town: Draft, region: Draft) -> bool:
+    """Whether the region is named after this, its large town."""
+    alike = ratio(key_of(town.name), bare(key_of(region.name))) >= 80
+    return alike and town.population > 0.1 * region.population
 
 
 def _variants(place: Draft, key: str, form: Form) -> Iterator[tuple[str, Form]]:
     yield key, form
     words = key.split()
-    if form == Form.PHRASE:
+    if form in (Form.PHRASE, Form.COMPOUND):
         return
     if form in (Form.PRIMARY, Form.LISTED) and prominence(place) > 1e6 and _lost_apostrophe(key + "s"):
         yield key + "s", Form.ALTERNATE
@@ -185,7 +220,10 @@ def _weighed(key: str, bearers: dict[Draft, Form]) -> list[Claim]:
                 continue
             # "Aleppo" is the town before its province, but "Mexico" is the country before anything in it.
             seat = place.level == "city" and place.population > 0.1 * holder.population
-            if holder.level != "country" and seat and (form == Form.PRIMARY or bearers[holder] <= form):
+            named = form == Form.PRIMARY or bearers[holder] <= form or _is_seat(place, holder)
+            if form == Form.COMPOUND:
+                weights[place] = weights[holder] * COMPASS_SHARE
+            elif holder.level != "country" and seat and named:
                 weights[place] = max(weights[place], weights[holder], _weight(place) * 0.5)
                 weights[holder] = weights[place] * 0.02
             else:

@@ -16,13 +16,15 @@ from tools.gazetteer.naming import Claim, prominence
 LEARNT = Path(__file__).parent / "learnt"
 NEVER = -12.0
 LEAST_ODDS = -4.5  # which a qualifier can still outweigh
+_NEVER_QUALIFIED = ("calendar", "article", "locative", "unit")  # "in May, Texas voted", unlike "West, Texas"
+QUALIFIED_ONLY_ODDS = -3.1  # the most at which the spotter passes a word over unless a qualifier follows
 MOST_WORD_ODDS = 3.5  # however large Turkey is, lower case must be able to outweigh it
 LARGE_TOWN = 200_000
 FAMILIAR_FREQUENCY = 2.5  # on the Zipf scale: lists/familiar.txt covers the names above it
 
 
 class Usage(NamedTuple):
-    """How a word or a name is used. See build/usage.py."""
+    """How a word or a name is used. See training/gazetteer/usage.py."""
 
     lower: int = 0  # times in lower case, in the middle of a sentence
     capital: int = 0  # times with a capital there
@@ -83,8 +85,8 @@ def traits(key: str, claims: list[Claim]) -> dict[str, float]:
     # A name that is more frequent than its bearers' size explains must mean something else too.
     frequency = zipf_frequency(key, "en") if len(words) == 1 else 0.0
     excess = frequency - (size - 2.5) if frequency else 0.0
-    use = use_of(key, claims)
-    found = {f"is {use}": 1.0, "size": size - 5, f"is a {top.form.name.lower()} form": 1.0}
+    use, form = use_of(key, claims), Form.PRIMARY if top.form == Form.COMPOUND else top.form
+    found = {f"is {use}": 1.0, "size": size - 5, f"is a {form.name.lower()} form": 1.0}
     if top.place.level in ("country", "region"):
         found[f"names a {top.place.level}"] = 1.0
     if top.place.is_capital and top.form != Form.ALTERNATE and key not in _familiar():
@@ -132,13 +134,13 @@ def trait_weights() -> dict[str, float]:
 
 
 def _is_never_a_place(key: str, claims: list[Claim]) -> bool:
-    """Months, titles and the like: "in March" and "in May, Texas voted" name no town."""
+    """Months, titles and the like: "in March" and "in the West" name no town."""
     special = classes().get(key, "common") not in ("common", "given", "team")
     return special and key not in _familiar() and use_of(key, claims) == "word"
 
 
 def odds_of(key: str, claims: list[Claim]) -> float:
     if _is_never_a_place(key, claims):
-        return NEVER
+        return NEVER if classes()[key] in _NEVER_QUALIFIED else QUALIFIED_ONLY_ODDS
     odds = sum(trait_weights().get(trait, 0.0) * value for trait, value in traits(key, claims).items())
     return min(odds, MOST_WORD_ODDS) if key in _familiar("word") else max(odds, LEAST_ODDS)

@@ -188,7 +188,9 @@ class Locator:
         if fields := shipped_lines("places").fields(str(place_id)):
             _, _, level, _, name, country, region, _, lon, lat = fields
             geonameid = place_id if place_id < FIRST_DERIVED_ID else None
-            return Place(place_id, geonameid, name, level, country or None, region or None, float(lon), float(lat))
+            return Place(
+                place_id, geonameid, name, level, country or None, region or None, float(lon), float(lat)
+            )
         assert self._conn, "only a database has other places"
         return Place(**records(self._conn, _OWN_PLACE, place_id)[0])
 

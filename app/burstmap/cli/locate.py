@@ -21,7 +21,8 @@ def locate(
         typer.Option(metavar="COUNTRY", help="Where names most likely lie, such as US. Repeatable."),
     ] = None,
     language: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The language of every text. By default it is detected.")
+        str | None,
+        typer.Option(metavar="CODE", help="The language of every text. By default it is detected."),
     ] = None,
     speed: Annotated[
         float | None,

@@ -29,7 +29,7 @@ FREQUENCY_SLOPE = 0.8  # Zipf points for each tenfold weight
 USUAL_EXCESS, EXCESS_ODDS = 0.5, -2.3  # Zipf points
 WORD_EXCESS, WORD_FREQUENCY = 1.0, 3.5  # beyond both, a name is an ordinary word too
 DEMONYM_ODDS, MOST_WORD_ODDS, MOST_PERSON_ODDS, LEAST_SURE_ODDS = 3.0, 1.5, 2.0, 3.0
-NEVER_ODDS = -5.0
+NEVER_ODDS = -6.0
 SURE_IN_ENGLISH = 1.5
 PHRASE_ODDS = -1.5  # for a name of several ordinary words
 SHORT_ODDS = {2: -2.5, 3: -1.5, 4: -0.5}
@@ -82,6 +82,10 @@ class Scales:
             expected = min(expected, max(own, RAREST))  # no form of a name is far commoner than the name
         return frequency - expected
 
+    def _is_grammar(self, key: str) -> bool:
+        """As "la capital" and "la Ville" are."""
+        return " " in key and all(word in self._words.grammar.classes for word in key.split())
+
     def _is_never(self, key: str) -> bool:
         if key in self._never or key in self._ordinary or not self._words.lists.get("keeps_article"):
             return key in self._never
@@ -111,7 +115,7 @@ class Scales:
             return Row(
                 "name", _size_odds(weight) + EXCESS_ODDS * max(excess - 2 * USUAL_EXCESS, 0), top, weight
             )
-        if self._is_never(key) or spelling in self._never or is_generic(key):
+        if self._is_never(key) or spelling in self._never or is_generic(key) or self._is_grammar(key):
             return Row("word", NEVER_ODDS, top, weight)
         if claims.uses.get(key) == "demonym":
             return Row("demonym", DEMONYM_ODDS + EXCESS_ODDS * max(excess - 3 * USUAL_EXCESS, 0), top, weight)

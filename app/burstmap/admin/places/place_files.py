@@ -93,7 +93,9 @@ def _geonames(lines: Iterator[str]) -> Iterator[Row]:
         # Countries and regions ship already, and a code that ends in H marks what is no more.
         if feature.startswith(("PCL", "ADM1")) or (feature_class in "AP" and feature.endswith("H")):
             continue
-        if not (lat + lon).strip("0.-") and lat and lon:  # GeoNames puts what has no point, such as Earth, at 0, 0
+        if (
+            not (lat + lon).strip("0.-") and lat and lon
+        ):  # GeoNames puts what has no point, such as Earth, at 0, 0
             continue
         spellings = [plain, *filter(_is_proper_name, others.split(","))]
         kind = _GEONAMES_KINDS.get(feature_class, "area")
