@@ -87,7 +87,7 @@ class Finder:
             for n, (at, backed, cue) in enumerate(self.readings(text, spots, odds, point))
             if odds[n] + weights.get(cue, 0.0) > 0
         ]
-        return _without_echoes(text, found) if len(found) > 1 and "#" in text else found
+        return _without_echoes(text, found) if language in LANGUAGES and "#" in text else found
 
     def bearers(self, name: str, language: str | None = None) -> list[tuple[int, float, tuple[int, ...]]]:
         """The id, prior and path of each place that a mention's `name` may mean, likeliest first."""
@@ -167,7 +167,7 @@ def _mention(spot: Spot, at: int, backed: bool) -> Mention:
 
 
 def _without_echoes(text: str, mentions: list[Mention]) -> list[Mention]:
-    """A slogan such as #PrayForBeirut is no further mention of a place that the post names anyway."""
+    """A slogan such as #FuerzaChile is no further mention of a place that the post names anyway."""
     inside = [in_longer_hashtag(text, mention.start, mention.end) for mention in mentions]
     named = {m.place_id for m, slogan in zip(mentions, inside, strict=True) if not slogan and not m.demonym}
     kept = []

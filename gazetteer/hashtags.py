@@ -56,8 +56,9 @@ def _with_state(tag: str, shape: str, index: Index) -> list[Found]:
 
 def in_longer_hashtag(text: str, start: int, end: int) -> bool:
     """Whether this is a part of a hashtag, and not the whole of one."""
-    tag = _WHOLE_TAG.match(text, max(text.rfind("#", max(start - LONGEST_TAG, 0), start), 0))
-    return bool(tag and tag.start() < start < tag.end() and tag.span() != (start - 1, end))
+    opening = text.rfind("#", max(start - LONGEST_TAG, 0), start)
+    tag = _WHOLE_TAG.match(text, opening, end + 1) if opening >= 0 else None
+    return bool(tag and start < tag.end() and tag.span() != (start - 1, end))
 
 
 def _by_capitals(tag: str, shape: str, index: Index) -> list[Found]:
@@ -93,7 +94,7 @@ def _by_words(tag: str, index: Index) -> list[Found]:
     spans = [(start, end) for start in starts for end in ends if 2 <= end - start <= LONGEST_NAME]
     for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
         name = index.run_together(tag[start:end])
-        if name and name.priors and name.odds >= SURE_ODDS and name.use in ("name", "word", "capitals"):
+        if name and name.priors and name.odds >= SURE_ODDS and name.use in ("name", "word", "person", "capitals"):
             short = end - start < 4 and (
                 name.use not in ("capitals", "initials") or start > 0 or len(tag) - end < 4
             )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from burstmap.gazetteer.index import Entry, Index, Name, Own, shipped_lines, weights_of, word_classes
 from burstmap.gazetteer.languages.grammar import grammar
@@ -22,6 +23,7 @@ class Lexicon(Index):
         self.classes = word_classes(f"languages/{language}.words") | self.grammar.classes
         self._local = shipped_lines(f"languages/{language}.names")
         self._forms = shipped_lines(f"languages/{language}.forms")
+        self._variant = cache(replace)  # names compare by identity
 
     def next_words(self, words: str, least_odds: float = -math.inf) -> frozenset[str]:
         rests = (line[len(words) + 1 :].partition("\t")[0] for line in self._local.starting(words + " "))
@@ -36,7 +38,7 @@ class Lexicon(Index):
             return name
         names = filter(None, (self._form(base) or self.name(base) for base in bases[1:]))
         best = max(names, key=lambda name: name.odds, default=None)
-        return replace(best, odds=best.odds + INFLECTED_ODDS) if best else None
+        return self._variant(best, use=best.use, odds=best.odds + INFLECTED_ODDS) if best else None
 
     def run_together(self, letters: str) -> Name | None:
         return self.spelt(letters) or super().run_together(letters)
@@ -47,7 +49,7 @@ class Lexicon(Index):
             return None
         if name.key in self._own.aliases or name.key in self._own.places:
             return name
-        return replace(name, use=fields[2], odds=name.odds + float(fields[3]))
+        return self._variant(name, use=fields[2], odds=name.odds + float(fields[3]))
 
     def _entry(self, key: str) -> Entry | None:
         local, english = self._local.fields(key), super()._entry(key)

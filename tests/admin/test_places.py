@@ -128,6 +128,7 @@ def test_a_geonames_archive_adds_what_is_not_shipped(conn, cli, tmp_path):
             dump_row(99000001, "Vexbury", 33.7, -95.5, "PPL", "US", "TX", 40),
             dump_row(99000002, "Oslo", 33.8, -95.6, "PPL", "US", "TX"),
             dump_row(99000003, "Old Vexbury", 33.7, -95.4, "PPLH", "US", "TX"),
+            dump_row(6295630, "Earth", 0, 0, "AREA", "", ""),
             dump_row(4717560, "Paris", 33.66, -95.55, "PPL", "US", "TX"),
         ]
         archive.writestr("US.txt", "".join(rows))

@@ -16,9 +16,9 @@ def finder():
     return Finder()
 
 
-def found(finder, text, point=None):
+def found(finder, text, point=None, language=None):
     """Each mention as it is written, with the code of its region or else its country."""
-    mentions = finder.find(text, point)
+    mentions = finder.find(text, point, language)
     rows = [shipped_lines("places").fields(str(mention.place_id)) for mention in mentions]
     return [f"{text[m.start : m.end]}={row[6] or row[5]}" for m, row in zip(mentions, rows, strict=True)]
 

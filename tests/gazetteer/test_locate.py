@@ -2,8 +2,10 @@ import gzip
 import json
 from pathlib import Path
 
+import psycopg
 import pytest
 
+import burstmap
 from burstmap.api import locating
 
 CASES = Path(__file__).with_name("place-cases.jsonl")
@@ -122,3 +124,38 @@ def test_a_bad_argument_is_explained(locate, cli, arguments, message):
     result = cli("locate", *arguments)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_a_line_has_the_texts_language(locate):
+    texts = [{"text": "Fuerte incendio en el centro de Londres"}, {"text": "Пожар в центре Лондона"}]
+    assert [(answer["language"], answer["place"]["name"]) for answer in locate(*texts)] == [
+        ("es", "London"),
+        ("ru", "London"),
+    ]
+    assert locate(texts[0], options=["--language", "pt"])[0]["language"] == "pt"
+
+
+def test_the_function_needs_no_server(monkeypatch):
+    monkeypatch.setattr(psycopg.Connection, "connect", None)
+    monkeypatch.setattr(psycopg, "connect", None)
+    floods, smoke, nothing = burstmap.locate(
+        ["Floods in Porto", {"id": "b", "text": "So much smoke", "lon": 15.44, "lat": 47.07}, ""]
+    )
+    assert (floods.id, floods.language, floods.place.country_code) == (1, "en", "PT")
+    assert [(m.start, m.end, m.role, m.place) for m in floods.mentions] == [(10, 15, "main", floods.place)]
+    assert (smoke.id, smoke.place.name, nothing.place) == ("b", "Graz", None)
+    assert burstmap.locate("Explosion in Birmingham", focus="US")[0].place.region_code == "US-AL"
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        (["Fire in Oslo", None], {}, 'Text 2 cannot be read: it has no "text"'),
+        (7, {}, "a list of texts"),
+        ([], {"language": "xx"}, "must be one of"),
+        ([], {"stream": "floods"}, "in its database"),
+    ],
+)
+def test_the_function_explains_bad_input(texts, options, message):
+    with pytest.raises(burstmap.BurstmapError, match=message):
+        burstmap.locate(texts, **options)

@@ -1,12 +1,15 @@
 """The shipped gazetteer in the database, and the SQL that reads it."""
 
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from burstmap.database import places
 from burstmap.database.queries import scalar
-from burstmap.gazetteer.index import DATA
+from burstmap.gazetteer import placing
+from burstmap.gazetteer.index import DATA, shipped_place
 from burstmap.gazetteer.spelling import key_of
 
 
@@ -25,7 +28,7 @@ def test_it_outgrows_the_papers_gazetteer_and_stays_small(conn):
     assert levels["country"] >= 249
     assert levels["region"] > 3_800
     assert levels["city"] > 37_379
-    assert sum(file.stat().st_size for file in DATA.iterdir()) < 15e6
+    assert sum(file.stat().st_size for file in DATA.rglob("*")) < 20e6
 
 
 def test_each_path_is_its_parents_and_gives_its_country_and_region(conn):
@@ -113,6 +116,47 @@ def test_mentions_agree_on_their_deepest_places(conn, mentions, expected):
     query = "SELECT (SELECT name FROM place WHERE place_id = a.place_id), weight "
     query += "FROM agreed_places(%s::integer[], %s::real[]) AS a"
     assert conn.execute(query, (ids, [float(weight) for weight in mentions.values()])).fetchall() == expected
+
+
+def test_placing_without_a_server_gives_what_the_database_gives(conn):
+    choice = random.Random(0)
+    towns = [row for (row,) in conn.execute("SELECT place_id FROM place WHERE place_id % 1500 = 0 ORDER BY 1")]
+    for town in map(shipped_place, towns):
+        spread = choice.choice([0.02, 0.2, 2])
+        lon, lat = (round(degrees + choice.uniform(-spread, spread), 5) for degrees in (town.lon, town.lat))
+        assert placing.place_at(lon, lat) == scalar(conn, "SELECT place_at(ST_Point(%s, %s, 4326))", lon, lat)
+
+    names = ["France", "Paris", "Versailles", "Lyon", "FR-IDF", "Europe", "Oslo", "Mediterranean Sea", "Ohio"]
+    ids = [scalar(conn, "SELECT burstmap.find_place(%s)", name) for name in names]
+    query = "SELECT place_id FROM agreed_places(%s::integer[], %s::real[]) ORDER BY weight DESC, place_id"
+    for _ in range(100):
+        named = choice.choices(ids, k=choice.randint(1, 5))
+        weights = [choice.randint(4, 8) / 8 for _ in named]
+        agreed = placing.agreed_places(zip(map(shipped_place, named), weights, strict=True))
+        assert [(place.place_id,) for place in agreed] == conn.execute(query, (named, weights)).fetchall()
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("Londres", "London, England, United Kingdom"),
+        ("Київ", "Kyiv"),
+        ("بَيْروت", "Beirut"),
+        ("الاسكندريه", "Alexandria, Egypt"),
+        ("Múnich, Alemania", "Munich"),
+        ("Monaco", "Monaco"),  # which is Munich in Italian
+    ],
+)
+def test_a_place_is_looked_up_in_any_language(conn, query, expected):
+    assert label(conn, scalar(conn, "SELECT burstmap.find_place(%s)", query)).startswith(expected)
+
+
+def test_imported_names_follow_a_new_spelling_of_keys(conn):
+    with conn.transaction(force_rollback=True):
+        conn.execute("INSERT INTO place_name (name, place_id, imported, weight) VALUES ('حارة', 170063, TRUE, 1e12)")
+        conn.execute("DELETE FROM gazetteer_part WHERE part = 'shipped'")
+        places.install(conn)
+        assert scalar(conn, "SELECT burstmap.find_place('حارة')") == 170063
 
 
 def test_installing_the_same_places_again_writes_nothing(conn):

@@ -11,6 +11,7 @@ from burstmap.api.settings import listed
 from burstmap.database import places, streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records
+from burstmap.database.release import require_owner
 from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
 from burstmap.gazetteer import placing
@@ -87,6 +88,7 @@ def locate(
 ) -> list[Located]:
     """Where each text's happening is. A text is a string, or has `text` and may have `id`, `lon` and `lat`.
 
+    Each text's language is detected, unless `language` gives that of all.
     With `conn`, that database's aliases and imported places count, and a setting that is None is `stream`'s.
     """
     given = [texts] if isinstance(texts, str | Mapping) else texts
@@ -132,6 +134,8 @@ class Locator:
     ) -> None:
         if language is not None and language not in LANGUAGES:
             raise BurstmapError(f"The language must be one of {', '.join(LANGUAGES)}, not {language!r}.")
+        if conn:
+            require_owner(conn)
         if stream is not None:
             if conn is None:
                 raise BurstmapError("A stream's settings are in its database: use Database.locate.")

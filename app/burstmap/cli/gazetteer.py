@@ -27,7 +27,7 @@ def search(
     from burstmap.database.connection import connect
     from burstmap.cli.terminal import aligned, one_line, write_lines
 
-    with connect() as conn:
+    with connect(any_login=True) as conn:
         places = lookup.search(conn, query, limit)
     rows = [[one_line("" if value is None else str(value)) for value in place.values()] for place in places]
     write_lines(aligned([list(places[0]), *rows], right=(0, 4, 5, 6)))

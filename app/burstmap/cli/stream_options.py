@@ -153,9 +153,3 @@ def read_options(
         encoding=encoding,
         source=source,
     )
-
-
-def _listed(values: Sequence[str] | None) -> list[str] | None:
-    from burstmap.api.settings import listed
-
-    return listed(values)

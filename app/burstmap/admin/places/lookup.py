@@ -6,17 +6,22 @@ from burstmap.database.queries import records
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 
+# The public schema alone, so that a reader's login can search too.
 _SEARCH = """
     SELECT
-        place_id, place_label(place_id) AS place, kind, coalesce(region_code, country_code) AS code,
-        population, round(ST_X(geom)::numeric, 3) AS lon, round(ST_Y(geom)::numeric, 3) AS lat
-    FROM burstmap.search_places(%s) INNER JOIN place USING (place_id)
-    ORDER BY rank
+        p.place_id, concat_ws(', ', p.name, nullif(region.name, p.name), nullif(country.name, p.name)) AS place,
+        p.kind, coalesce(p.region_code, p.country_code) AS code, p.population,
+        round(ST_X(p.geom)::numeric, 3) AS lon, round(ST_Y(p.geom)::numeric, 3) AS lat
+    FROM burstmap.search_places(%s) AS found
+    INNER JOIN burstmap.places AS p ON found.place_id = p.place_id
+    LEFT JOIN burstmap.places AS region ON p.region_id = region.place_id
+    LEFT JOIN burstmap.places AS country ON p.country_id = country.place_id
+    ORDER BY found.rank
     LIMIT %s
 """
 _BEGINNING_ALIKE = """
     SELECT min(p.name)
-    FROM place_name AS n INNER JOIN place AS p USING (place_id)
+    FROM burstmap.place_names AS n INNER JOIN burstmap.places AS p USING (place_id)
     WHERE starts_with(n.name, nullif(left(burstmap.name_key(%s), 5), ''))
     GROUP BY place_id
     ORDER BY max(n.weight) DESC, place_id
