@@ -18,7 +18,7 @@ from burstmap.gazetteer.memo import Memo
 from burstmap.gazetteer.spelling import words_of
 from burstmap.gazetteer.spotting import Spot, Spotter
 
-# Raise it with any change, here or in the data, that can give a text other mentions: stored posts then follow.
+# Raise it with any change to the code or the data that can give a text other mentions. Stored posts follow.
 VERSION = 2
 
 WITNESSES = 12  # names heard as evidence in one text, which keeps a long one linear

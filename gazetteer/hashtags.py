@@ -94,7 +94,12 @@ def _by_words(tag: str, index: Index) -> list[Found]:
     spans = [(start, end) for start in starts for end in ends if 2 <= end - start <= LONGEST_NAME]
     for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
         name = index.run_together(tag[start:end])
-        if name and name.priors and name.odds >= SURE_ODDS and name.use in ("name", "word", "person", "capitals"):
+        if (
+            name
+            and name.priors
+            and name.odds >= SURE_ODDS
+            and name.use in ("name", "word", "person", "capitals")
+        ):
             short = end - start < 4 and (
                 name.use not in ("capitals", "initials") or start > 0 or len(tag) - end < 4
             )

@@ -47,7 +47,7 @@ Entry = tuple[str, float, dict[int, float]]  # a shipped name's use, its odds, a
 class Name:
     key: str
     # "name", "word" (an ordinary word too), "person" (a personal name too), "demonym", "capitals" (NYC),
-    # "initials" (US, a word unless in capitals), "qualifier" (only as in "Salem, OR") or "seat" ("Mali capital")
+    # "initials" (US, a word unless in capitals), "qualifier" ("Salem, OR") or "seat" ("Afghan capital")
     use: str
     odds: float  # the log-odds, before any context, that this spelling means a place
     priors: tuple[tuple[int, float], ...]  # place ids and probabilities, likeliest first; none if blocked

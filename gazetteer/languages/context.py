@@ -70,7 +70,8 @@ class Context:
         found = [f"{kind} in {case}"]
         if before in ("locative", "unit", "compass"):
             found.append(f"{kind} in {case} where a place is expected")
-            found += [f"{kind} in {case} after <unit>"] * (before == "unit")
+            if at == first - 1 and fold(words[at]) not in self._grammar.with_article:
+                found.append(f"{kind} in {case} right after <{before}>")
         elif before == "article" and self._grammar.capital_nouns:
             found.append(f"{kind} after a noun's article")
         for side, word_class, n in (("after", before, at), ("before", after, then)):

@@ -23,6 +23,7 @@ class Grammar:
         str, str
     ]  # of the words that tell for or against a place. "-da" is an ending, "a_b" two words.
     money: frozenset[str]  # after these words, "capital" is no city
+    with_article: frozenset[str]  # locatives that hold an article, and so suit any noun
     capital_nouns: bool
     small_letters: dict[int, str]  # where str.lower is wrong
 
@@ -37,7 +38,7 @@ class Grammar:
                 found += [base + key[n:] for base in self.prefixes.get(key[:n], ())]
         if self.endings:
             for word in found[:]:
-                for n in reversed(range(SHORTEST_STEM, len(word))):
+                for n in reversed(range(SHORTEST_STEM if opening else 1, len(word))):
                     found += [word[:n] + base for base in self.endings.get(word[n:], ())]
         return found
 
@@ -51,6 +52,7 @@ def grammar(language: str) -> Grammar:
         endings=_affixes(table.get("endings", {})),
         classes={fold(word): name for name, words in table["classes"].items() for word in words.split()},
         money=frozenset(table.get("money", "").split()),
+        with_article=frozenset(table.get("with_article", "").split()),
         capital_nouns=table.get("capital_nouns", False),
         small_letters=str.maketrans(table.get("small_letters", {})),
     )

@@ -130,5 +130,5 @@ class Matcher:
 
     def _is_spelt_right(self, name: Name, text: str, start: int, end: int) -> bool:
         if name.use in ("capitals", "initials"):
-            return text[start:end].isupper()
+            return text[start:end].isupper() or end - start > 3
         return not (start > 1 and text[start - 1] in "'’" and self.context.is_ending(text[start:end]))

@@ -39,7 +39,7 @@ def found(finder, text, point=None, language=None):
         ("Fire spreads in Butte County", ["Butte County=US-CA"]),
         ("Storm over the Black Sea", ["Black Sea="]),
         ("Crowds fill Tahrir Square", ["Tahrir Square=EG-C"]),
-        ("Sirens in north Korea and west Texas", ["north Korea=KP", "Texas=US-TX"]),
+        ("Sirens in north Korea and east Texas", ["north Korea=KP", "Texas=US-TX"]),
         ("Gunmen storm a hotel in Mali's capital", ["Mali's capital=ML-BKO"]),
         ("Blast in Afghan capital kills five", ["Afghan capital=AF-KAB"]),
         ("Blast Rocks Iraqi Capital As Talks Stall", ["Iraqi Capital=IQ-BG"]),

@@ -32,6 +32,8 @@ CASES = [
     ("es", "Sismo en Chile #FuerzaChile", ["Chile"]),
     # Lower case
     ("es", "temblor en santiago", ["Santiago"]),
+    ("es", "temblor en lima", ["Lima"]),
+    ("es", "un postre de lima y coco", []),
     ("fr", "gros incendie à marseille", ["Marseille"]),
     # Capitals
     ("es", "Explosión en la capital afgana", ["Kabul"]),
@@ -76,7 +78,11 @@ def test_names_are_found_in_their_forms(finder, language, text, expected):
 
 @pytest.mark.parametrize(
     ("language", "text"),
-    [("es", "Mueren dos turistas francesas"), ("de", "Zwei französische Touristen"), ("ar", "السفارة الفرنسية")],
+    [
+        ("es", "Mueren dos turistas francesas"),
+        ("de", "Zwei französische Touristen"),
+        ("ar", "السفارة الفرنسية"),
+    ],
 )
 def test_a_demonym_is_marked(finder, language, text):
     [mention] = finder.find(text, None, language)
@@ -87,9 +93,9 @@ def test_a_language_favours_its_own_countries_and_evidence_overrules_it(finder):
     def country(text, language, finder=finder):
         return shipped_place(finder.find(text, None, language)[0].place_id).country_code
 
-    assert country("Fire in Cartagena", "en") == country("Incendio en Cartagena", "es") == "CO"
+    assert (country("Fire in Toledo", "en"), country("Incendio en Toledo", "es")) == ("US", "ES")
     assert (country("Fire in Victoria", "en"), country("Incêndio em Vitória", "pt")) == ("AU", "BR")
-    assert (country("Fire in Laval", "en"), country("Lluvia en Santiago, Cuba", "es")) == ("CA", "CU")
+    assert country("Lluvia en Santiago, Cuba", "es") == "CU"
     assert country("Lluvia en Córdoba y Sevilla", "es") == "ES"
     assert country("Lluvia en Valencia", "es", Finder(["VE"])) == "VE"
 

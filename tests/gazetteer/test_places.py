@@ -120,7 +120,9 @@ def test_mentions_agree_on_their_deepest_places(conn, mentions, expected):
 
 def test_placing_without_a_server_gives_what_the_database_gives(conn):
     choice = random.Random(0)
-    towns = [row for (row,) in conn.execute("SELECT place_id FROM place WHERE place_id % 1500 = 0 ORDER BY 1")]
+    towns = [
+        row for (row,) in conn.execute("SELECT place_id FROM place WHERE place_id % 1500 = 0 ORDER BY 1")
+    ]
     for town in map(shipped_place, towns):
         spread = choice.choice([0.02, 0.2, 2])
         lon, lat = (round(degrees + choice.uniform(-spread, spread), 5) for degrees in (town.lon, town.lat))
@@ -153,7 +155,9 @@ def test_a_place_is_looked_up_in_any_language(conn, query, expected):
 
 def test_imported_names_follow_a_new_spelling_of_keys(conn):
     with conn.transaction(force_rollback=True):
-        conn.execute("INSERT INTO place_name (name, place_id, imported, weight) VALUES ('حارة', 170063, TRUE, 1e12)")
+        conn.execute(
+            "INSERT INTO place_name (name, place_id, imported, weight) VALUES ('حارة', 170063, TRUE, 1e12)"
+        )
         conn.execute("DELETE FROM gazetteer_part WHERE part = 'shipped'")
         places.install(conn)
         assert scalar(conn, "SELECT burstmap.find_place('حارة')") == 170063

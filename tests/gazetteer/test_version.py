@@ -8,14 +8,16 @@ from burstmap.gazetteer.finder import VERSION, Finder
 from burstmap.gazetteer.index import DATA
 from tests.gazetteer import test_languages, test_phrases
 
-DIGESTS = {2: "x"}
+DIGESTS = {2: "6c60686ab2bdffea"}
 
 
 def content(file):
     """Without comments, layout or compression."""
     if file.suffix == ".gz":
         return gzip.decompress(file.read_bytes())
-    return repr({".toml": tomllib, ".json": json}[file.suffix].loads(file.read_text(encoding="utf-8"))).encode()
+    return repr(
+        {".toml": tomllib, ".json": json}[file.suffix].loads(file.read_text(encoding="utf-8"))
+    ).encode()
 
 
 def test_the_version_rises_when_the_data_or_the_answers_change():

@@ -24,8 +24,8 @@ def search(
 ) -> None:
     """List the places that a name may mean, likeliest first."""
     from burstmap.admin.places import lookup
-    from burstmap.database.connection import connect
     from burstmap.cli.terminal import aligned, one_line, write_lines
+    from burstmap.database.connection import connect
 
     with connect(any_login=True) as conn:
         places = lookup.search(conn, query, limit)

@@ -19,7 +19,7 @@ SURE, ALTERNATE, STRANGE, SHORTENED = 1.0, 0.3, 0.03, 0.1
 LISTED_LEAD = 5.0  # over any other bearer
 SEAT_SHARE, INSIDE_SHARE = 0.1, 0.02  # of its region's people, for a town to take the name; then the loser's
 SMALLEST_ABROAD, SMALLEST_UNATTESTED = 15_000, 300_000  # people
-SMALLEST_WITH_DEMONYM = 200_000
+LARGE_TOWN = 200_000
 RAREST_DEMONYM, ORDINARY_FREQUENCY = 2.1, 4.5
 
 
@@ -68,6 +68,9 @@ class Claims:
             for place_id, weight in english[2].items():
                 place = atlas.places[place_id]
                 found[place] = max(found.get(place, 0), weight / atlas.leaning(place))
+        if any(self.is_home(p) and p.level == "city" and p.population > LARGE_TOWN for p in found):
+            abroad = [p for p in found if p.level == "region" and not self.is_home(p)]
+            found |= {place: found[place] * ALTERNATE for place in abroad}
         for place in sorted(found):
             for holder in (atlas.places[n] for n in place.above):
                 if holder in found and holder.level != "country" and self._takes_name(key, place, holder):
@@ -161,7 +164,7 @@ class Claims:
                 (place, key)
                 for key, bearers in self.shares.items()
                 for place, share in bearers.items()
-                if self.is_home(place) and share == SURE and place.population > SMALLEST_WITH_DEMONYM
+                if self.is_home(place) and share == SURE and place.population > LARGE_TOWN
                 if place.level in ("city", "region") and key in self._words.folded
             ]
         done = set(listed.values())
@@ -171,7 +174,7 @@ class Claims:
         yield from ((key, place) for key, place in (found | listed).items() if key not in self.listed)
 
     def _derived(self, name: str, place: Known) -> list[str]:
-        """The words that are as much of the name as may be, with one of the language's suffixes for peoples."""
+        """The commonest word that is as much of the name as may be, with a suffix for peoples."""
         frequencies, ordinary = self._words.folded, self._words.keys("never")
         key, country = self._article.sub("", name), place.level == "country"
         ceiling = frequencies.get(name, 3.0) + (0.3 if country else -0.3)
