@@ -2,12 +2,18 @@
 
 import json
 import os
+from contextlib import closing
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
 
 from burstmap.database.connection import connect
+from burstmap.live.delivery import delivering
 from tests import invented
+from tests.db.written import Desk, Told
+from tests.db.written import posts as written_posts
+from tests.live.receiver import SECRET, Receiver
 from tests.reading import column, results, tables_holding
 
 AWKWARD = "Flood in Paris\n\\.\nCOPY x FROM stdin;\t\r 🌊"
@@ -141,8 +147,8 @@ def test_a_backup_moves_between_servers_that_keep_the_extensions_in_different_sc
 
 
 def test_what_was_removed_since_the_backup_stays_out(small_db, databases, cli, tmp_path, monkeypatch):
-    posts = [invented.post(name, 0, f"A word by {name}", author=name) for name in ("ann", "bob", "cyd")]
-    file, backup = invented.write(tmp_path / "a.jsonl", posts), tmp_path / "a.dump"
+    said = [invented.post(name, 0, f"A word by {name}", author=name) for name in ("ann", "bob", "cyd")]
+    file, backup = invented.write(tmp_path / "a.jsonl", said), tmp_path / "a.dump"
     for stream in "one", "two":
         cli("load", file, "--stream", stream)
     cli("db", "backup", backup)
@@ -180,6 +186,23 @@ def test_removals_outlast_an_upgrade_that_has_to_wait(small_db, cli, tmp_path, w
     small_db.execute("DROP MATERIALIZED VIEW total")
     connect().close()
     assert not tables_holding(small_db, "secret")
+
+
+def test_watches_come_back_and_their_old_alerts_are_not_sent(db, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with closing(Receiver()) as receiver:
+        desk = Desk(db)
+        cli("watch", "add", "floods", "--to", receiver.url, "--stream", desk.name)
+        today = (datetime.now(UTC) - invented.FIRST_DAY).days
+        desk.detect(Told("river flood", written_posts(today, 3, "River floods the town"), "Porto"))
+        assert column(db, "SELECT state FROM alert") == ["pending"]
+        cli("db", "backup", tmp_path / "a.dump")
+        done = cli("db", "restore", tmp_path / "a.dump", "--yes")
+        assert "will alert their targets of new stories: floods." in done.stderr
+        assert SECRET not in done.stderr
+        with connect() as conn, delivering(conn):
+            assert column(conn, "SELECT target FROM watch") == [receiver.url]
+        assert receiver.got == []
 
 
 @pytest.mark.parametrize("kept", [slice(200), slice(-200)])
