@@ -62,7 +62,7 @@ def test_the_last_day_has_its_new_stories_and_what_changed_in_the_others(brief):
     titles = headings(text)
     assert titles[:2] == ["Burstmap briefing for 2 May 2023", "New stories"]
     assert [title.split(",")[0] for title in titles[2:7]] == [
-        "1. Accident: Beirut", "2. Fire: Lima", "3. Politics: Kenya", "4. Story", "Continuing stories",
+        "1. Accident: Beirut", "2. Fire: Lima", "3. Politics: Kenya", "4. Other", "Continuing stories",
     ]  # fmt: skip
     continuing = text.partition("## Continuing")[2]
     for said in (
@@ -74,8 +74,9 @@ def test_the_last_day_has_its_new_stories_and_what_changed_in_the_others(brief):
         "[wren on news.example](https://news.example/a_%28",
     ):
         assert said in continuing
+    assert "The highest toll is that of number 5: 12 killed (reported)." in text
     assert "Oslo" not in text
-    assert "Its posts support no place." in text
+    assert "No place is known." in text
     assert "The stream has 16 posts in the period." in text
 
 

@@ -91,7 +91,8 @@ class _Courier:
                 finally:
                     conn.execute("SELECT release_watch(%s)", (watch_id,))
         except psycopg.Error as error:
-            self._report(name, explain(error).rstrip("."))
+            if not conn.closed:
+                self._report(name, explain(error).rstrip("."))
 
     def _send_next(self, conn: Connection, watch_id: int, name: str, target: str) -> bool:
         if not (claimed := conn.execute("SELECT * FROM claim_message(%s)", (watch_id,)).fetchone()):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from burstmap.database.session import Connection
 from burstmap.outputs.briefing.phrasing import Entry
 
-WIDTH, HEIGHT = 720, 340
+WIDTH, HEIGHT = 600, 300
 NARROWEST_DEGREES = 9.0  # from south to north, so that a lone story has its surroundings
 _MOST_NUMBERS = 3  # in one label
 
@@ -63,10 +63,10 @@ class Chart(NamedTuple):
 
 def lay_out(conn: Connection, entries: Sequence[Entry]) -> Chart | None:
     """None if no story has a place."""
-    by_place: dict[int, list[Entry]] = defaultdict(list)
+    by_place: dict[tuple[int, bool], list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.facts["lon"] is not None:
-            by_place[entry.facts["place_id"]].append(entry)
+            by_place[entry.facts["place_id"], entry.facts["is_new"]].append(entry)
     if not by_place:
         return None
     sites = [there[0].facts for there in by_place.values()]
@@ -84,11 +84,11 @@ def lay_out(conn: Connection, entries: Sequence[Entry]) -> Chart | None:
     for there, (x, y), is_spot in zip(by_place.values(), points, spots, strict=True):
         numbers = ", ".join(str(entry.number) for entry in there[:_MOST_NUMBERS])
         taken.append(_placed(numbers + ", …" * (len(there) > _MOST_NUMBERS), x, y, taken))
-        markers.append(Marker(taken[-1], x, y, is_spot, any(entry.facts["is_new"] for entry in there)))
+        markers.append(Marker(taken[-1], x, y, is_spot, there[0].facts["is_new"]))
 
     countries, names = [], []
     for place_id, name, path, x, y, room in conn.execute(_OUTLINES, frame):
-        countries.append((path, place_id in by_place))
+        countries.append((path, any(site["place_id"] == place_id for site in sites)))
         if (room or 0) > 2.2 * len(name) + 6:
             tried = (Box(name, x, y + shift * room, 7 * len(name), 14) for shift in (0, 0.5, -0.5))
             if box := next((box for box in tried if box.fits(taken)), None):

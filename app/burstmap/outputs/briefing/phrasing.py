@@ -65,7 +65,7 @@ def phrase(period: Period) -> Report:
     return Report(
         _span(period),
         excerpt(f"Stream {period.stream}. Times are in {period.zone.key}.{filters}", 1000),
-        " ".join(_summary(period)),
+        " ".join(_summary(period, [entry for section in sections for entry in section.full])),
         sections,
         "Made by Burstmap from the posts that it collected. Quotations are their authors' words. Tolls are "
         "as reported there, and are not verified unless a reviewer gave them.",
@@ -80,18 +80,21 @@ def _span(period: Period) -> str:
     return f"{_time(since, period.zone)} to {_time(until, period.zone)}"
 
 
-def _time(instant: datetime | str, zone: ZoneInfo) -> str:
+def _time(instant: datetime | str, zone: ZoneInfo, spelling: str = "%b %Y, %H:%M") -> str:
     local = (datetime.fromisoformat(instant) if isinstance(instant, str) else instant).astimezone(zone)
-    return f"{local.day} {local:%b %Y, %H:%M}"
+    return f"{local.day} {local:{spelling}}"
 
 
-def _summary(period: Period) -> Iterator[str]:
+def _summary(period: Period, entries: list[Entry]) -> Iterator[str]:
     stories, posts = period.stories, counted(period.posts, "post")
     if stories:
         new = sum(facts["is_new"] for facts in stories)
         yield f"{counted(new, 'new story', 'new stories')} and {len(stories) - new:,} continuing."
         kinds = Counter(facts["type"] or "other" for facts in stories)
         yield f"By type: {', '.join(f'{kind} {count:,}' for kind, count in kinds.most_common())}."
+        if deadly := [entry for entry in entries if entry.facts["killed"]]:
+            worst = max(deadly, key=lambda entry: entry.facts["killed"])
+            yield f"The highest toll is that of number {worst.number}: {worst.toll}."
     else:
         yield f"No story{' that passes the filters' * bool(period.filters)} was found in this period."
     if period.left_out:
@@ -104,8 +107,6 @@ def _summary(period: Period) -> Iterator[str]:
 
 
 def _entry(number: int, facts: Facts, zone: ZoneInfo) -> Entry:
-    figures = toll(facts["killed"], facts["injured"])
-    basis = "as corrected by a reviewer" if facts["toll_is_reviewers"] else "reported"
     synopsis = excerpt(facts["synopsis"], 500)
     quotes = [("How it began", excerpt(facts["opening"], 240))]
     quotes += [("Toll from", excerpt(post["text"], 240)) for post in facts["sources"] if post["gives_toll"]]
@@ -113,9 +114,9 @@ def _entry(number: int, facts: Facts, zone: ZoneInfo) -> Entry:
     return Entry(
         number,
         facts,
-        "Story" if facts["type"] in (None, "other") else facts["type"].capitalize(),
+        (facts["type"] or "story").capitalize(),
         excerpt(facts["place"], 200),
-        figures and f"{figures} ({basis})",
+        _toll(facts),
         synopsis,
         " ".join(_details(facts, zone)),
         "" if facts["is_new"] else " ".join(_changes(facts)),
@@ -124,12 +125,19 @@ def _entry(number: int, facts: Facts, zone: ZoneInfo) -> Entry:
     )
 
 
+def _toll(facts: Facts) -> str:
+    corrected = toll(facts["killed"], None) if facts["toll_is_reviewers"] else ""
+    reported = toll(None if corrected else facts["killed"], facts["injured"])
+    parts = corrected and f"{corrected} (as corrected by a reviewer)", reported and f"{reported} (reported)"
+    return ", ".join(filter(None, parts))
+
+
 def _details(facts: Facts, zone: ZoneInfo) -> Iterator[str]:
     yield f"First reported {_time(facts['first_seen'], zone)}."
     if facts["is_new"]:
         yield f"{counted(facts['posts'], 'post')}."
     if facts["place_level"] in (None, "country"):
-        yield "Only the country is known." if facts["place_level"] else "Its posts support no place."
+        yield "Only the country is known." if facts["place_level"] else "No place is known."
     if facts["confirmed"]:
         yield "Confirmed by a reviewer."
     latest = toll(facts["killed_now"], facts["injured_now"])
@@ -155,4 +163,4 @@ def _source(post: Facts, zone: ZoneInfo) -> Source | None:
     # An author may call itself anything, so the host is always shown.
     host = url and url.split("/")[2].rpartition("@")[2].removeprefix("www.")
     names = [excerpt(name, 100) for name in (post["author"], host) if name]
-    return Source(names, _time(post["time"], zone), url) if names else None
+    return Source(names, _time(post["time"], zone, "%b, %H:%M"), url) if names else None

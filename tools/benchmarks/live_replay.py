@@ -1,0 +1,120 @@
+"""Replays a stream into `burstmap follow` at a steady rate. Does it keep up, and how soon does it alert?
+
+python -m tools.benchmarks.live_replay DATA [--seconds 400] [--rate 150] [--restamp]
+"""
+
+import argparse
+import gzip
+import json
+import os
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import islice
+from pathlib import Path
+
+from tools.benchmarks.setting import database
+
+BURSTMAP = [sys.executable, "-m", "burstmap"]
+GRACE_SECONDS = 180  # after the last post was due, it has plainly not kept up
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--seconds", type=float, default=400)
+    parser.add_argument("--rate", type=float, default=150, help="Posts a second.")
+    parser.add_argument(
+        "--restamp",
+        action="store_true",
+        help="Date each post as it is sent, so that one window takes them all.",
+    )
+    options = parser.parse_args()
+    with gzip.open(options.data / "streams/ukraine.jsonl.gz", "rt", encoding="utf-8") as lines:
+        posts = sorted(map(json.loads, lines), key=lambda post: post["created_at"])
+    posts = list(islice(posts, round(options.seconds * options.rate)))
+
+    alerts = []
+    os.environ["no_proxy"] = "127.0.0.1"
+    with database() as conn, _receiver(alerts) as receiver:
+        url = f"http://127.0.0.1:{receiver.server_port}/"
+        subprocess.run(
+            [*BURSTMAP, "watch", "add", "all", "--to", url, "--max-age", "any"], check=True, timeout=120
+        )
+        due, lags, drained = _replay(conn, posts, options.rate, options.restamp)
+        receiver.shutdown()
+
+    print(f"{len(posts):,} posts at {options.rate:g} a second, on {os.cpu_count()} cores")
+    print(f"Seconds that storing was behind: {_spread(lags)}")
+    print(f"Seconds from the last post to the exit: {drained:.1f}")
+    new = [(at, alert) for at, alert in alerts if alert["reason"] == "new"]
+    print(f"Alerts: {len(new):,} new, {len(alerts) - len(new):,} escalated")
+    # The post that made a story qualify lies between its first and its latest.
+    for which, column in ("latest", "last_reported_at"), ("first", "first_seen"):
+        waits = [at - due[datetime.fromisoformat(alert[column])] for at, alert in new]
+        print(f"Seconds from a new story's {which} post to its alert: {_spread(waits)}")
+
+
+def _receiver(alerts):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            alerts.extend((time.monotonic(), alert) for alert in message.get("alerts", [message]))
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return server
+
+
+def _replay(conn, posts, rate, restamp):
+    """When each instant's first post was due, how far storing lagged each second, and the time to finish."""
+    command = [*BURSTMAP, "follow", "-", "--window", "1h"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as follow:
+        start, length, due, lags = time.monotonic(), len(posts) / rate, {}, []
+
+        # Times count from when a post was due, so a full pipe hides no delay.
+        def feed():
+            wall = time.time()
+            for number, post in enumerate(posts):
+                time.sleep(max(start + number / rate - time.monotonic(), 0))
+                if restamp:
+                    post["created_at"] = datetime.fromtimestamp(wall + number / rate, UTC).isoformat()
+                due.setdefault(datetime.fromisoformat(post["created_at"]), start + number / rate)
+                print(json.dumps(post), file=follow.stdin, flush=True)
+            follow.stdin.close()
+
+        threading.Thread(target=feed, daemon=True).start()
+        try:
+            while follow.poll() is None:
+                if time.monotonic() > start + length + GRACE_SECONDS:
+                    sys.exit(f"It had not finished {GRACE_SECONDS} s after the last post.")
+                [(stored,)] = conn.execute("SELECT count(*) FROM post")
+                if stored < len(posts):
+                    lags.append(time.monotonic() - start - stored / rate)
+                time.sleep(1)
+        finally:
+            follow.kill()
+    if follow.returncode:
+        sys.exit("follow failed.")
+    return due, lags, time.monotonic() - start - length
+
+
+def _spread(values):
+    if not values:
+        return "none"
+    ordered = sorted(values)
+    high = ordered[len(ordered) * 95 // 100]
+    return f"median {statistics.median(ordered):.1f}, 95th percentile {high:.1f}, most {ordered[-1]:.1f}"
+
+
+if __name__ == "__main__":
+    main()
