@@ -78,7 +78,8 @@ LANGUAGE plpgsql AS $$
 DECLARE
     s stream := lock_stream(of_stream);
 BEGIN
-    DELETE FROM task WHERE stream_id = of_stream AND (step, number) IN (SELECT unnest(methods), unnest(numbers));
+    DELETE FROM task
+    WHERE stream_id = of_stream AND (step, number) IN (SELECT unnest(methods), unnest(numbers));
     PERFORM link_stories(of_stream);
     PERFORM reopen_windows(s, ARRAY(
         SELECT window_start(s.window_length, s.time_zone, number) FROM task

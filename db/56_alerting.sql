@@ -11,7 +11,8 @@ BEGIN
         RETURN false;
     ELSIF w.top IS NULL THEN
         RETURN EXISTS (
-            SELECT FROM burstmap.find_events(NULL, NULL, w.since, w.until, w.near, w.km, w.inside, w.place_id) AS e
+            SELECT
+            FROM burstmap.find_events(NULL, NULL, w.since, w.until, w.near, w.km, w.inside, w.place_id) AS e
             WHERE e.story_id = t.story_id
         );
     END IF;
@@ -45,7 +46,8 @@ DECLARE
     marks bigint[];
 BEGIN
     RETURN QUERY SELECT * FROM alert
-    WHERE story_id = ANY(ids) AND watch_id = of_watch AND state <> 'withdrawn' AND (number >= before) IS NOT TRUE;
+    WHERE story_id = ANY(ids) AND watch_id = of_watch AND state <> 'withdrawn'
+        AND (number >= before) IS NOT TRUE;
     IF NOT FOUND THEN
         ids := ARRAY(SELECT event_id FROM event WHERE story_id = of_story AND rank IS NOT NULL);
         WITH evidence AS MATERIALIZED (SELECT source, post_id FROM event_post WHERE event_id = ANY(ids))

@@ -67,7 +67,7 @@ CROSS JOIN LATERAL (
     SELECT
         count(*) FILTER (WHERE a.state = 'pending') AS pending, count(a.delivered_at) AS delivered,
         max(a.delivered_at) AS last_delivered_at,
-        (array_agg(a.last_error ORDER BY a.retry_at DESC) FILTER (WHERE a.retry_at IS NOT NULL))[1] AS last_error
+        max(a.last_error) FILTER (WHERE a.state = 'pending') AS last_error
     FROM alert AS a
     WHERE a.watch_id = w.watch_id
 ) AS told;

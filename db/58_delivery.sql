@@ -23,10 +23,12 @@ $$;
 
 -- NULL if it is out of sight.
 CREATE FUNCTION story_of(a alert) RETURNS burstmap.stories
-LANGUAGE sql STABLE AS $$ SELECT * FROM burstmap.stories WHERE story_id = (SELECT after_merges(a.story_id)) $$;
+LANGUAGE sql STABLE AS $$
+    SELECT * FROM burstmap.stories WHERE story_id = (SELECT after_merges(a.story_id))
+$$;
 
 -- Judges the due alerts by their stories as they are now, withdraws those that are no longer news, and
--- returns the rest. One waits while its story is being changed or detected again, or has an earlier alert out.
+-- returns the rest. One waits while its story is changed or detected again, or has an earlier alert out.
 CREATE FUNCTION ready_alerts(w watch, untried_too boolean) RETURNS SETOF alert
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -35,7 +37,8 @@ DECLARE
     events integer;
 BEGIN
     FOR a IN
-        SELECT * FROM alert WHERE watch_id = w.watch_id AND state = 'pending' AND (retry_at > now()) IS NOT TRUE
+        SELECT * FROM alert
+        WHERE watch_id = w.watch_id AND state = 'pending' AND (retry_at > now()) IS NOT TRUE
             AND (untried_too OR attempts > 0)
         ORDER BY number
     LOOP
@@ -52,7 +55,7 @@ BEGIN
         END IF;
         IF a.reason IS NULL THEN
             UPDATE alert SET state = 'withdrawn', retry_at = NULL WHERE number = a.number;
-        ELSIF NOT EXISTS (SELECT FROM alerts_on(w.watch_id, t.story_id, a.number) WHERE state = 'pending') THEN
+        ELSIF 'pending' NOT IN (SELECT state FROM alerts_on(w.watch_id, t.story_id, a.number)) THEN
             RETURN NEXT a;
         END IF;
     END LOOP;
@@ -111,8 +114,8 @@ BEGIN
 
     UPDATE alert AS a SET (reason, killed, injured, voices, quoted, message_id) = (
         SELECT
-            coalesce(alert_reason(of_watch, t, a.number), a.reason), t.killed, t.injured, peak_voices(t.story_id),
-            post_mark(t.synopsis_source, t.synopsis_post_id), coalesce(id, a.alert_id)
+            coalesce(alert_reason(of_watch, t, a.number), a.reason), t.killed, t.injured,
+            peak_voices(t.story_id), post_mark(t.synopsis_source, t.synopsis_post_id), coalesce(id, a.alert_id)
         FROM story_of(a) AS t
     )
     WHERE number = ANY(chosen) AND attempts = 0;
@@ -143,6 +146,6 @@ LANGUAGE sql AS $$
     WHERE watch_id = of_watch AND state = 'pending' AND message_id = id
 $$;
 
--- After a restore. What waited in the backup has most likely been sent since, from the database that it is of.
+-- After a restore. What waited in the backup has most likely been sent since it was made.
 CREATE FUNCTION mute_backlog() RETURNS void
 LANGUAGE sql AS $$ UPDATE alert SET state = 'known', retry_at = NULL WHERE state = 'pending' $$;

@@ -29,7 +29,8 @@ BEGIN
         WHERE event_id = ANY(cited)
     ), ranked AS (
         SELECT *, row_number() OVER (
-            ORDER BY quoted DESC, gives_toll DESC, retweet, p_report DESC NULLS LAST, created_at, post_id, source
+            ORDER BY quoted DESC, gives_toll DESC, retweet, p_report DESC NULLS LAST,
+                created_at, post_id, source
         ) AS standing
         FROM evidence
         WHERE quoted OR gives_toll OR url IS NOT NULL AND event_id = ANY(events)
@@ -39,7 +40,8 @@ BEGIN
             'time', created_at, 'author', author, 'url', url, 'text', text, 'gives_toll', gives_toll
         )
         FROM (
-            SELECT *, min(standing) OVER (PARTITION BY coalesce(voice, standing)) AS first_of_voice FROM ranked
+            SELECT *, min(standing) OVER (PARTITION BY coalesce(voice, standing)) AS first_of_voice
+            FROM ranked
         ) AS voiced
         WHERE gives_toll OR standing = first_of_voice
         ORDER BY standing
@@ -57,13 +59,17 @@ DECLARE
         SELECT e FROM event AS e WHERE story_id = id AND rank IS NOT NULL ORDER BY window_start, rank
     );
     earlier integer[] := ARRAY(SELECT event_id FROM unnest(events) WHERE window_end <= since);
-    during integer[] := ARRAY(SELECT event_id FROM unnest(events) WHERE window_end > since AND window_start < until);
+    during integer[] := ARRAY(
+        SELECT event_id FROM unnest(events) WHERE window_end > since AND window_start < until
+    );
     corrected integer[] := ARRAY(SELECT event_id FROM unnest(events) WHERE corrected_killed IS NOT NULL);
     before burstmap.toll_history := toll_after(earlier);
     toll burstmap.toll_history := toll_after(earlier || during);
     lead event;
 BEGIN
-    SELECT * INTO lead FROM event WHERE event_id = ANY(during) ORDER BY score DESC, window_start, rank LIMIT 1;
+    SELECT * INTO lead FROM event WHERE event_id = ANY(during)
+    ORDER BY score DESC, window_start, rank
+    LIMIT 1;
     IF NOT FOUND THEN
         RETURN NULL;
     ELSIF corrected <> '{}' THEN
@@ -79,11 +85,12 @@ BEGIN
         'killed_before', before.killed, 'injured_before', before.injured,
         'killed_now', t.killed, 'injured_now', t.injured,
         'posts', (SELECT sum(post_count) FROM unnest(events) WHERE event_id = ANY(during)),
-        'posts_before', (SELECT coalesce(sum(post_count), 0) FROM unnest(events) WHERE event_id = ANY(earlier)),
+        'posts_before', (SELECT sum(post_count) FROM unnest(events) WHERE event_id = ANY(earlier)),
         'new_places', ARRAY(
             SELECT p.name FROM unnest(events) AS e JOIN place AS p USING (place_id)
             WHERE e.event_id = ANY(during) AND earlier <> '{}' AND p.place_id NOT IN (
-                SELECT unnest(path) FROM unnest(events) JOIN place USING (place_id) WHERE event_id = ANY(earlier)
+                SELECT unnest(path) FROM unnest(events) JOIN place USING (place_id)
+                WHERE event_id = ANY(earlier)
             )
             GROUP BY p.name
             ORDER BY min(e.first_reported_at), p.name
@@ -94,8 +101,8 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION burstmap.story_in_period IS
-'What a briefing says of a story, as JSON: its toll before and at the end of a period, its posts and new places '
-'in it, and its best sources. NULL if it has no event in the period.';
+'What a briefing says of a story, as JSON: its toll before and at the end of a period, its posts and new '
+'places in it, and its best sources. NULL if it has no event in the period.';
 
 CREATE FUNCTION burstmap.country_outlines(west float8, south float8, east float8, north float8, detail float8)
 RETURNS TABLE (place_id integer, name text, outline geometry)
@@ -105,7 +112,8 @@ BEGIN ATOMIC
     FROM place AS p
     CROSS JOIN unnest(ARRAY[-360, 0, 360]) AS turn (degrees)
     CROSS JOIN ST_MakeEnvelope(west - turn.degrees, south, east - turn.degrees, north, 4326) AS frame (box)
-    CROSS JOIN ST_Dump(ST_Translate(ST_ClipByBox2D(ST_Simplify(p.area, detail), frame.box), turn.degrees, 0)) AS part
+    CROSS JOIN ST_ClipByBox2D(ST_Simplify(p.area, detail), frame.box) AS cut (area)
+    CROSS JOIN ST_Dump(ST_Translate(cut.area, turn.degrees, 0)) AS part
     WHERE p.level = 'country' AND p.area && frame.box AND ST_Dimension(part.geom) = 2
     GROUP BY p.place_id;
 END;
