@@ -115,7 +115,8 @@ BEGIN
     UPDATE alert AS a SET (reason, killed, injured, voices, quoted, message_id) = (
         SELECT
             coalesce(alert_reason(of_watch, t, a.number), a.reason), t.killed, t.injured,
-            peak_voices(t.story_id), post_mark(t.synopsis_source, t.synopsis_post_id), coalesce(id, a.alert_id)
+            peak_voices(t.story_id), post_mark(t.synopsis_source, t.synopsis_post_id),
+            coalesce(id, a.alert_id)
         FROM story_of(a) AS t
     )
     WHERE number = ANY(chosen) AND attempts = 0;
