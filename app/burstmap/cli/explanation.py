@@ -9,6 +9,7 @@ import orjson
 
 from burstmap.cli import terminal
 from burstmap.cli.terminal import BOLD, DIM, aligned, isolated, one_line, styled
+from burstmap.outputs import wording
 from burstmap.outputs.window_labels import window_labels
 from burstmap.progress import printable
 
@@ -101,7 +102,7 @@ def _posts(event: Explanation) -> Iterator[str]:
 
 
 def _figures(toll: dict[str, Any]) -> str:
-    return ", ".join(f"{toll[name]:,} {name}" for name in ("killed", "injured") if toll[name] is not None)
+    return wording.toll(toll["killed"], toll["injured"])
 
 
 def _toll(event: Explanation) -> Iterator[str]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from burstmap.api.arguments import LARGEST
-from burstmap.cli import terminal
 from burstmap.cli.console import say
 from burstmap.cli.options import EventId
 from burstmap.database.vocabulary import TYPES
@@ -41,6 +40,7 @@ def review(
 ) -> None:
     """Correct an event, or without options print the history of its reviews."""
     from burstmap.api.database import connect
+    from burstmap.cli import terminal
 
     changing = dismiss or confirm or any(value is not None for value in (place, kind, killed, note))
     if undo and changing:
@@ -59,7 +59,8 @@ def review(
     elif undo or changing:
         say(f"Event {event_id}: {_standing(history[-1])}.")
     else:
-        terminal.write_lines(terminal.aligned([("When", "Who", "Action", "Result"), *_rows(history)]))
+        rows = [list(map(terminal.one_line, row)) for row in _rows(history)]
+        terminal.write_lines(terminal.aligned([("When", "Who", "Action", "Result"), *rows]))
 
 
 def _rows(history: Sequence["Change"]) -> Iterator[tuple[str, ...]]:
@@ -69,8 +70,7 @@ def _rows(history: Sequence["Change"]) -> Iterator[tuple[str, ...]]:
             f"from story {change.former_story_id} to {change.story_id}" if regrouped else _standing(change)
         )
         action = change.action + " (undone)" * change.undone
-        cells = f"{change.reviewed_at:%Y-%m-%d %H:%M} UTC", change.reviewed_by, action, result
-        yield tuple(map(terminal.one_line, cells))
+        yield f"{change.reviewed_at:%Y-%m-%d %H:%M} UTC", change.reviewed_by, action, result
 
 
 def _standing(change: "Change") -> str:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +9,10 @@ from contextlib import suppress
 
 from rich.cells import cell_len, set_cell_size
 
+from burstmap.outputs import wording
 from burstmap.progress import printable
 
 BOLD, DIM, CYAN = "1", "2", "36"
-
-_RIGHT_TO_LEFT = re.compile(
-    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
-)
 
 
 def width() -> int | None:
@@ -52,8 +48,8 @@ def one_line(text: str) -> str:
 
 
 def isolated(text: str) -> str:
-    """Right-to-left text would take the figures and cells beside it along, and show them in reverse."""
-    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+    """Keeps right-to-left text in its cell. A large table has many cells, and most are plain."""
+    return text if text.isascii() else wording.isolated(text)
 
 
 def column_widths(rows: Iterable[Sequence[str]]) -> list[int]:
