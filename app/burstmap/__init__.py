@@ -7,7 +7,7 @@ from burstmap.errors import BurstmapError
 
 if TYPE_CHECKING:
     from burstmap.api.database import Database, connect
-    from burstmap.api.locating import locate
+    from burstmap.api.locating import Located, locate
     from burstmap.api.records import Event, Match, Point, Records, Story
     from burstmap.api.stream import Stream
     from burstmap.ingest.loading.summary import Summary
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
-    "BurstmapError", "Database", "Event", "Match", "Point", "Progress", "Records", "Story", "Stream",
-    "Summary", "__version__", "connect", "locate",
+    "BurstmapError", "Database", "Event", "Located", "Match", "Point", "Progress", "Records", "Story",
+    "Stream", "Summary", "__version__", "connect", "locate",
 ]  # fmt: skip
 
 # Every command and worker imports this package, so nothing is loaded before it is asked for.
 _HOMES = {
     "api.database": ("Database", "connect"),
-    "api.locating": ("locate",),
+    "api.locating": ("Located", "locate"),
     "api.records": ("Event", "Match", "Point", "Records", "Story"),
     "api.stream": ("Stream",),
     "ingest.loading.summary": ("Summary",),

@@ -146,6 +146,14 @@ def test_every_expected_failure_is_a_burstmap_error(api, call, cause):
         call(api)
 
 
+def test_locate_knows_aliases_only_through_a_database(api):
+    api.sql("INSERT INTO aliases (name, place_id) VALUES ('Zorvath', find_place('Porto'))")
+    texts = ["Floods in Porto", "Floods in Zorvath"]
+    assert [found.place and found.place.country_code for found in burstmap.locate(texts)] == ["PT", None]
+    assert [found.place.name for found in api.locate(texts)] == ["Porto", "Porto"]
+    api.sql("DELETE FROM aliases")
+
+
 def test_a_lost_connection_is_made_again(world, api):
     world.conn.execute("SELECT pg_terminate_backend(%s, 5000)", [api.conn.info.backend_pid])
     with pytest.raises(BurstmapError, match="was lost"):

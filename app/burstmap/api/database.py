@@ -1,6 +1,6 @@
 """The way in from Python: a database, its streams, and what concerns single events and stories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -19,6 +19,7 @@ from burstmap.outputs.results import Result, queried_by_user
 from burstmap.outputs.selection import select
 
 if TYPE_CHECKING:
+    from burstmap.api.locating import Located
     from burstmap.api.settings import Settings
     from burstmap.api.stream import Stream
 
@@ -141,6 +142,12 @@ class Database:
         from burstmap.api.watches import remove
 
         remove(self.conn, str(name))
+
+    def locate(self, texts: Iterable[str | Mapping[str, Any]], **options: Any) -> "list[Located]":
+        """`burstmap.locate`, with this database's aliases and imported places."""
+        from burstmap.api.locating import locate
+
+        return locate(texts, conn=self.conn, **options)
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """Run any SQL. The rows are as `burstmap sql --format json` gives them."""

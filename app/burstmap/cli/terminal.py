@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from rich.cells import cell_len, set_cell_size
 
-from burstmap.outputs import wording
 from burstmap.progress import printable
 
 BOLD, DIM, CYAN = "1", "2", "36"
@@ -49,7 +48,11 @@ def one_line(text: str) -> str:
 
 def isolated(text: str) -> str:
     """Keeps right-to-left text in its cell. A large table has many cells, and most are plain."""
-    return text if text.isascii() else wording.isolated(text)
+    if text.isascii():
+        return text
+    from burstmap.outputs import wording  # it brings psycopg, which --help does without
+
+    return wording.isolated(text)
 
 
 def column_widths(rows: Iterable[Sequence[str]]) -> list[int]:
