@@ -221,6 +221,10 @@ $$;
 CREATE FUNCTION merge_incoming(of_stream integer, prepared_by jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 BEGIN
+    -- A Bluesky post's id holds its account's, also where it comes from a table.
+    UPDATE incoming_post
+    SET author_id = coalesce(substring(post_id FROM '#repost-by-(.*)'), split_part(post_id, '/', 3))
+    WHERE author_id IS NULL AND starts_with(post_id, 'at://');
     PERFORM place_incoming();
     RETURN coalesce(merge_new(of_stream, prepared_by), merge_with_stored(of_stream, prepared_by));
 END

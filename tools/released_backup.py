@@ -30,7 +30,8 @@ _REVIEWS = """
     WHERE method = 'stories' AND synopsis ~* 'train' AND window_start = '2023-05-07 00:00+00';
     UPDATE burstmap.reviews SET dismissed = true, note = 'A drill'
     WHERE method = 'stories' AND synopsis ~* 'factory' AND window_start = '2023-05-06 00:00+00';
-    CREATE VIEW public.big_events AS SELECT event_id, synopsis, geom FROM burstmap.events WHERE post_count > 3;
+    CREATE VIEW public.big_events AS
+    SELECT event_id, synopsis, geom FROM burstmap.events WHERE post_count > 3;
     CREATE VIEW public.long_stories AS SELECT * FROM burstmap.stories WHERE event_count > 1;
     CREATE SCHEMA as_released;
     CREATE TABLE as_released.places AS SELECT * FROM burstmap.places WHERE imported;
