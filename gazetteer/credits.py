@@ -14,34 +14,47 @@ _DIVIDER = re.compile(
 )
 _HEAD = re.compile(r"(?:RT @\w+: )?[(\[]?([^:|)\]]{4,60}?)(?:[:|)\]]| [-–—] )")
 _WORD = re.compile(r"(?:https?:|[@#]|pic\.twitter)\S*|([^\W\d_]+|\d+)")
+_HINTS = (" - ", " -- ", "|", ":", ")", "]", "ia ", " / ", " ~ ", "f ")
 _NAMED_AFTER = ("Times of ", "Voice of ", "Times Of ", "Voice Of ")
 
 
 @cache
-def _classes() -> dict[str, str]:
+def _listed() -> dict[str, str]:
     table = tomllib.loads((DATA / "publishers.toml").read_text(encoding="utf-8"))
-    return {fold(word): name for name, words in table.items() for word in words.split()}
+    return {word: name for name, words in table.items() for word in words.split()}
 
 
-def outside_credits(text: str, spots: list[Spot]) -> list[Spot]:
+@cache
+def _classes() -> dict[str, str]:
+    return {fold(word): name for word, name in _listed().items()}
+
+
+@cache
+def _signs() -> frozenset[str]:
+    """The words as a name writes them. In lower case that is only a domain's ending."""
+    words = [word for word, name in _listed().items() if name != "minor"]
+    forms = (form for word in words for form in (word, word.title(), fold(word).title(), word.upper()))
+    return frozenset(form for form in forms if len(form) < 4 or not form.islower())
+
+
+def outside_credits(text: str, words: list[str], spots: list[Spot]) -> list[Spot]:
     """The spots that are no part of a publisher's name."""
-    if not spots:
+    if not spots or (_signs().isdisjoint(words) and "- The " not in text and "| The " not in text):
+        return spots
+    if text.isascii() and not any(map(text.__contains__, _HINTS)):  # which costs less than the patterns
         return spots
     start, end = 0, len(text)
-    if "-" in text or "|" in text or "ia " in text or text[-1] in ")]" or not text.isascii():
-        reach = end  # of the part that is looked at
-        for divider in reversed(list(_DIVIDER.finditer(text, max(end - REACH, 0)))):
-            words = _words(text, divider.end(), reach, spots)
-            if _is_credit(words, surely=end < len(text), cited="a" in divider[0]):
-                end = divider.start()
-            elif words and divider[0] != " (":  # "ABC News (Australia)"
-                break
-            reach = divider.start()
+    reach = end  # of the part that is looked at
+    for divider in reversed(list(_DIVIDER.finditer(text, max(end - REACH, 0)))):
+        part = _words(text, divider.end(), reach, spots)
+        if _is_credit(part, surely=end < len(text), cited="a" in divider[0]):
+            end = divider.start()
+        elif part and divider[0] != " (":  # "ABC News (Australia)"
+            break
+        reach = divider.start()
     if (head := _HEAD.match(text)) and spots[0][0] < head.end() < end - 10:
         start = head.end() if _is_credit(_words(text, *head.span(1), spots), surely=True) else 0
-    if start or end < len(text) or "f " in text:
-        return [s for s in spots if start <= s[0] < end and not text.endswith(_NAMED_AFTER, 0, s[0])]
-    return spots
+    return [s for s in spots if start <= s[0] < end and not text.endswith(_NAMED_AFTER, 0, s[0])]
 
 
 def _words(text: str, start: int, end: int, spots: list[Spot]) -> list[str]:

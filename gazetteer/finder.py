@@ -73,12 +73,12 @@ class Finder:
         words = words_of(text)
         if language in LANGUAGES:
             matcher = self.matchers[language]
-            spots, weights = outside_credits(text, matcher.spots(text, words)), matcher.weights
+            spots, weights = outside_credits(text, words, matcher.spots(text, words)), matcher.weights
             spots, odds = matcher.likely(text, words, spots)
         else:
             if not (spots := self.spotter.spots(text, words)):
                 return []
-            spots, weights = outside_credits(text, spots), self._weights
+            spots, weights = outside_credits(text, words, spots), self._weights
             if len(spots) == 1 and not point and not spots[0][4].contested:
                 return [_mention(spots[0], 0, False)] if self.judge.accepts(text, words, spots[0]) else []
             odds = [self.judge.odds(text, words, spot) for spot in spots]

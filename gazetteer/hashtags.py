@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from burstmap.gazetteer.index import Index, Name, word_classes
+from burstmap.gazetteer.index import Index, Name, shipped_lines, word_classes
 from burstmap.gazetteer.resolving import qualified
 from burstmap.gazetteer.spelling import fold
 
@@ -39,8 +39,7 @@ def names_in_hashtag(word: str, index: Index) -> tuple[Found, ...]:
 def _with_state(tag: str, shape: str, index: Index) -> list[Found]:
     """A town and its state's code, which settle each other even if both are words: #MooreOK, #westtx."""
     cut = len(tag) - 2
-    state = index.name(tag[cut:]) if cut > 2 else None
-    if not state or not state.priors or state.use not in ("capitals", "qualifier"):
+    if cut < 3 or not _is_abbreviation(tag[cut:]) or not (state := index.name(tag[cut:])) or not state.priors:
         return []
     if state.use == "qualifier" and not shape.endswith("aAA"):
         return []
@@ -125,6 +124,12 @@ def _word_ends(tag: str, words: dict[str, str], backwards: bool) -> set[int]:
                 ):
                     reached.add(other)
     return reached
+
+
+@cache
+def _is_abbreviation(letters: str) -> bool:
+    fields = shipped_lines("names").fields(letters)
+    return bool(fields and fields[1] in ("capitals", "qualifier"))
 
 
 @cache

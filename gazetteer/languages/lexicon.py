@@ -16,6 +16,10 @@ SAME_BEARERS = "="
 BORROWED = ("name", "word", "seat")  # English demonyms and abbreviations mean other things elsewhere
 
 
+def _variant(name: Name, use: str, odds: float) -> Name:
+    return replace(name, use=use, odds=odds)
+
+
 class Lexicon(Index):
     def __init__(self, language: str, focus: Sequence[str] = (), own: Own | None = None) -> None:
         super().__init__(focus, own)
@@ -23,7 +27,7 @@ class Lexicon(Index):
         self.classes = word_classes(f"languages/{language}.words") | self.grammar.classes
         self._local = shipped_lines(f"languages/{language}.names")
         self._forms = shipped_lines(f"languages/{language}.forms")
-        self._variant = cache(replace)  # names compare by identity
+        self._variant = cache(_variant)  # made once, since names compare by identity
 
     def next_words(self, words: str, least_odds: float = -math.inf) -> frozenset[str]:
         rests = (line[len(words) + 1 :].partition("\t")[0] for line in self._local.starting(words + " "))
@@ -38,7 +42,7 @@ class Lexicon(Index):
             return name
         names = filter(None, (self._form(base) or self.name(base) for base in bases[1:]))
         best = max(names, key=lambda name: name.odds, default=None)
-        return self._variant(best, use=best.use, odds=best.odds + INFLECTED_ODDS) if best else None
+        return self._variant(best, best.use, best.odds + INFLECTED_ODDS) if best else None
 
     def run_together(self, letters: str) -> Name | None:
         return self.spelt(letters) or super().run_together(letters)
@@ -49,7 +53,7 @@ class Lexicon(Index):
             return None
         if name.key in self._own.aliases or name.key in self._own.places:
             return name
-        return self._variant(name, use=fields[2], odds=name.odds + float(fields[3]))
+        return self._variant(name, fields[2], name.odds + float(fields[3]))
 
     def _entry(self, key: str) -> Entry | None:
         local, english = self._local.fields(key), super()._entry(key)

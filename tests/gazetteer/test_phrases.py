@@ -26,6 +26,8 @@ CASES = [
     ("Comet breaks up via Jakarta Globe", []),
     ("Comet breaks up - ABC News (Australia)", []),
     ("Comet breaks up - France 24", []),
+    ("Comet breaks up - The Australian", []),
+    ("Comet breaks up - India.com", []),
     ("Voice of America: Comet breaks up near the sun", []),
     ("Landslide in Medellin - The Japan Times", ["Medellín city"]),
     ("Quake - Japan on alert", ["Japan country"]),

@@ -9,7 +9,8 @@ from burstmap.errors import BurstmapError
 # The public schema alone, so that a reader's login can search too.
 _SEARCH = """
     SELECT
-        p.place_id, concat_ws(', ', p.name, nullif(region.name, p.name), nullif(country.name, p.name)) AS place,
+        p.place_id,
+        concat_ws(', ', p.name, nullif(region.name, p.name), nullif(country.name, p.name)) AS place,
         p.kind, coalesce(p.region_code, p.country_code) AS code, p.population,
         round(ST_X(p.geom)::numeric, 3) AS lon, round(ST_Y(p.geom)::numeric, 3) AS lat
     FROM burstmap.search_places(%s) AS found
