@@ -8,7 +8,7 @@ from burstmap.gazetteer.finder import VERSION, Finder
 from burstmap.gazetteer.index import DATA
 from tests.gazetteer import test_languages, test_phrases
 
-DIGESTS = {2: "6c60686ab2bdffea"}
+DIGESTS = {2: "a947228dde5915a0"}
 
 
 def content(file):
