@@ -40,3 +40,10 @@ RETURN wrapped(ST_ClipByBox2D(
     ),
     ST_MakeEnvelope(-360, -90, 360, 90)
 ));
+
+-- Whether a place is small enough to be drawn as a point. The point of any other is merely somewhere in it.
+CREATE FUNCTION is_spot(level text, kind text, area geometry) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN level = 'city' OR (
+    level = 'other' AND area IS NULL AND kind NOT IN ('continent', 'area', 'island', 'sea', 'lake', 'river')
+);

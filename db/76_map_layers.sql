@@ -1,5 +1,6 @@
 -- Public views made for maps. Like every spatial view, each begins with a unique integer, has a typed
 -- geometry, and gives its times in UTC without a zone, which is what QGIS's time slider needs.
+-- Events without a place are in none of them.
 
 CREATE VIEW burstmap.place_areas AS
 SELECT place_id, name, level, kind, country_code, region_code, area AS geom
@@ -58,12 +59,16 @@ SELECT
             (rival.stream, rival.method, rival.window_start) = (e.stream, e.method, e.window_start)
             AND rival.place_id = e.place_id AND rival.rank < e.rank
     ) AS leads_place,
-    e.window_start_utc, e.window_end_utc, e.geom
-FROM burstmap.events AS e;
+    e.window_start_utc, e.window_end_utc, e.geom, e.type, e.killed, e.injured, e.place_level,
+    is_spot(p.level, p.kind, p.area) AS is_spot
+FROM burstmap.events AS e
+INNER JOIN place AS p ON e.place_id = p.place_id;
 COMMENT ON VIEW burstmap.event_markers IS 'Events with their top posts, for labels and map tips.';
 COMMENT ON COLUMN burstmap.event_markers.top_posts IS
 'Up to five posts, the synopsis and then the earliest: time, text, and if known author and an http(s) url.';
 COMMENT ON COLUMN burstmap.event_markers.leads_place IS 'Whether it is the best of its window at its place.';
+COMMENT ON COLUMN burstmap.event_markers.is_spot IS
+'False if only a country, a region or the like is known, so that geom is not where it happened.';
 
 CREATE VIEW burstmap.event_areas AS
 SELECT
@@ -83,11 +88,14 @@ SELECT
                 WHERE site.event_id = e.event_id AND site.role = 'main'
             ))
         ) AS sites
-    )::geometry (MULTIPOLYGON, 4326) AS geom
-FROM burstmap.events AS e;
+    )::geometry (MULTIPOLYGON, 4326) AS geom,
+    e.type, e.killed, e.injured, is_spot(own.level, own.kind, own.area) AS is_spot
+FROM burstmap.events AS e
+INNER JOIN place AS own ON e.place_id = own.place_id;
 COMMENT ON VIEW burstmap.event_areas IS 'Each event as the ground that its main places cover.';
 COMMENT ON COLUMN burstmap.event_areas.geom IS
 'Their polygons. A place without one is a disc of 3 to 25 km, by its population.';
+COMMENT ON COLUMN burstmap.event_areas.is_spot IS 'As in event_markers.';
 
 -- "Germany sends soldiers to Passau" is no journey, so places that hold each other make no flow.
 CREATE VIEW event_origin AS
@@ -131,6 +139,7 @@ CROSS JOIN
     LATERAL (
         SELECT b.place_id FROM event AS b
         WHERE b.story_id = e.story_id AND b.window_start < e.window_start AND b.rank IS NOT NULL
+            AND b.place_id IS NOT NULL
         ORDER BY b.window_start DESC, b.rank ASC
         LIMIT 1
     ) AS previous

@@ -1,11 +1,12 @@
 -- What a QGIS project needs to know of a stream, and default styles for views that are added by hand.
 
 -- Symbols are scaled to a high percentile, so that one huge event does not shrink all the others.
-CREATE FUNCTION project_outline(of_stream text, of_method text) RETURNS TABLE (
+CREATE FUNCTION burstmap.project_outline(event_ids integer[]) RETURNS TABLE (
     since timestamp, until timestamp, step interval, uneven boolean, top_score float8,
-    top_country integer, top_region integer, west float8, south float8, east float8, north float8
+    top_country integer, top_region integer, box float8[]
 )
-LANGUAGE sql STABLE AS $$
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp
+BEGIN ATOMIC
     SELECT
         e.since, e.until, s.window_length,
         EXISTS (
@@ -13,31 +14,34 @@ LANGUAGE sql STABLE AS $$
             WHERE w.stream_id = s.stream_id AND (
                 extract(epoch FROM w.window_end - w.window_start) <> extract(epoch FROM s.window_length)
                 OR extract(epoch FROM (w.window_start AT TIME ZONE 'UTC') - e.since)
-                    % extract(epoch FROM s.window_length) <> 0
+                % extract(epoch FROM s.window_length) <> 0
             )
-        ),
-        e.top_score, busy.country, busy.region,
-        ST_XMin(e.box), ST_YMin(e.box), ST_XMax(e.box), ST_YMax(e.box)
-    FROM stream AS s
-    CROSS JOIN (
+        ) AS uneven,
+        coalesce(e.top_score, e.best_score) AS top_score, busy.country, busy.region,
+        array_remove(ARRAY[ST_XMin(e.box), ST_YMin(e.box), ST_XMax(e.box), ST_YMax(e.box)], NULL) AS box
+    FROM (
         SELECT
-            min(window_start_utc) AS since, max(window_end_utc) AS until, ST_Extent(geom) AS box,
-            percentile_disc(0.95) WITHIN GROUP (ORDER BY score) FILTER (WHERE rank <= 3) AS top_score
+            stream, min(window_start_utc) AS since, max(window_end_utc) AS until, ST_Extent(geom) AS box,
+            percentile_disc(0.95) WITHIN GROUP (ORDER BY score) FILTER (WHERE rank <= 3) AS top_score,
+            max(score) AS best_score
         FROM burstmap.events
-        WHERE stream = of_stream AND method = of_method
+        WHERE event_id IN (SELECT unnest(event_ids))
+        GROUP BY stream
     ) AS e
+    INNER JOIN stream AS s ON e.stream = s.name
     CROSS JOIN LATERAL (
         SELECT
             percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count)
-                FILTER (WHERE p.level = 'country') AS country,
+            FILTER (WHERE p.level = 'country') AS country,
             percentile_disc(0.99) WITHIN GROUP (ORDER BY c.post_count)
-                FILTER (WHERE p.level = 'region') AS region
+            FILTER (WHERE p.level = 'region') AS region
         FROM place_count AS c
         INNER JOIN place AS p ON c.place_id = p.place_id
         WHERE c.stream_id = s.stream_id
-    ) AS busy
-    WHERE s.name = of_stream
-$$;
+    ) AS busy;
+END;
+COMMENT ON FUNCTION burstmap.project_outline IS
+'For `burstmap qgis`: the times, scales and bounds of some events of one stream. Its columns may change.';
 
 -- The table is QGIS's, in QGIS's layout. False if this login may not write to it.
 CREATE FUNCTION open_layer_styles() RETURNS boolean

@@ -9,7 +9,9 @@ def test_the_demo_prints_events_and_ends_by_saying_where_the_maps_are(db, cli, t
     assert result.exit_code == 0
     assert "Padang" in result.stdout
     assert "made up" in result.stderr
-    for line, name in zip(result.stderr.splitlines()[-2:], ["map.html", "burstmap.qgz"], strict=True):
+    for line, name in zip(
+        result.stderr.splitlines()[-3:], ["briefing.html", "map.html", "burstmap.qgz"], strict=True
+    ):
         assert line.endswith(str(tmp_path / "burstmap-demo" / name))
         assert (tmp_path / "burstmap-demo" / name).stat().st_size > 1000
     assert scalar(db, "SELECT count(*) FROM burstmap.rejects") == 0

@@ -10,9 +10,9 @@ import burstmap
 from burstmap.outputs.briefing import chart, writing
 from burstmap.outputs.wording import excerpt
 from tests.db.written import Desk, Told, post, posts
-from tests.outputs.programs import chromium
 from tests.planted import refusal
 from tests.reading import column
+from tools.programs import chromium
 
 HOSTILE = (
     "<script>alert(1)</script> <!channel> ![x](http://x.invalid/p.png) **Fire** &amp; `smoke`\n# in Lima"

@@ -42,9 +42,10 @@ def test_a_reader_finds_unique_keys_and_shapes_that_draw(demo_db):
         reader = scalar(demo_db, "SELECT access_role('reader')")
         demo_db.execute(f"SET LOCAL ROLE {reader}; SET LOCAL search_path = public")
         for view, columns in views.items():
+            may_lack = view in ("events", "stories", "reviews")  # these also list what has no place
             [(rows, keys, faults)] = demo_db.execute(f"""
                 SELECT count(*), count(DISTINCT {next(iter(columns))}), count(*) FILTER (
-                    WHERE geom IS NULL OR ST_IsEmpty(geom)
+                    WHERE geom IS NULL AND NOT {may_lack} OR ST_IsEmpty(geom)
                         OR NOT geom @ ST_MakeEnvelope(-180, -90, 180, 90, 4326)
                 )
                 FROM burstmap.{view}

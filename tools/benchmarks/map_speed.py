@@ -12,7 +12,7 @@ from burstmap.database.server.embedded import Server
 from burstmap.database.vocabulary import Method
 from burstmap.outputs.selection import Filters
 from burstmap.outputs.webmap.page import write_map
-from tests.outputs.programs import chromium, settle
+from tools.programs import chromium, settle
 
 # Fills the stream up to 20,000 events: copies with their posts, each in another town, in the same 18 windows.
 MULTIPLY = """

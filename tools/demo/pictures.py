@@ -7,7 +7,7 @@ from pathlib import Path
 from burstmap.api.demo import tour
 from burstmap.database.server.embedded import Server
 from burstmap.database.vocabulary import Method
-from tests.outputs.programs import ask_qgis, chromium, settle
+from tools.programs import ask_qgis, chromium, settle
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 

@@ -9,7 +9,7 @@ from burstmap.database.queries import scalar
 from burstmap.outputs.qgis.layers import LAYERS
 from burstmap.outputs.qgis.project import WORLD, opening_view, slider_step
 from tests.outputs import awkward
-from tests.outputs.programs import ask_qgis
+from tools.programs import ask_qgis
 
 # Around New York's change to summer time.
 DAYS = ["2024-03-09", "2024-03-10", "2024-03-11", "2024-03-16"]
@@ -74,7 +74,7 @@ def answers(odd, cli):
     lima = scalar(odd.conn, "SELECT burstmap.find_place('Lima')")
     questions = {day: ("shown", "Events", f"{day}T17:00:00Z") for day in DAYS} | {
         "tips": ("tips", odd.event_id),
-        "form": ("review", odd.event_id, {"note": "Seen", "corrected_place_id": lima}),
+        "form": ("review", odd.event_id, {"note": "Seen", "corrected_place_id": lima, "confirmed": True}),
         "events by hand": ("add_by_hand", "events", "event_id"),
         "activity by hand": ("add_by_hand", "country_activity", "activity_id"),
     }
@@ -110,12 +110,12 @@ def test_map_tips_show_markup_as_text_and_link_only_to_the_web(answers):
 
 def test_the_form_writes_a_review(odd, answers):
     assert answers["form"]["dismissed"] == "CheckBox"
-    query = "SELECT place_name, note FROM burstmap.events WHERE event_id = %s"
-    assert odd.conn.execute(query, [odd.event_id]).fetchone() == ("Lima", "Seen")
+    query = "SELECT place_name, note, confirmed FROM burstmap.events WHERE event_id = %s"
+    assert odd.conn.execute(query, [odd.event_id]).fetchone() == ("Lima", "Seen", True)
 
 
 def test_views_added_by_hand_get_their_style(answers):
-    assert "Continues a story" in answers["events by hand"]
+    assert {"Flood", "Only the area is known", "Continues a story"} <= set(answers["events by hand"])
     assert "1 to 2 posts" in answers["activity by hand"]
 
 
@@ -138,7 +138,7 @@ def test_the_project_holds_no_password(odd, cli, monkeypatch, tmp_path):
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(odd, cli, tmp_path, name, options, message):
     (tmp_path / "a.qgz").write_text("mine")
-    result = cli("qgis", tmp_path / name, *options)
+    result = cli("qgis", tmp_path / name, "--force", *options)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert message in result.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]

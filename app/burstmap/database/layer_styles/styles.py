@@ -4,6 +4,7 @@ from pathlib import Path
 
 import jinja2
 
+from burstmap.database.layer_styles.looks import LOOKS
 from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
 
@@ -41,7 +42,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals |= {"styles": STYLES, "class_floors": class_floors}
+templates.globals |= {"styles": STYLES, "looks": LOOKS, "class_floors": class_floors}
 
 
 def install(conn: Connection) -> None:

@@ -33,7 +33,7 @@ LAYERS = (
     Layer("Stories", "stories", "story_id", "Point", ("stream",), visible=False),
     Layer("Story steps", "story_steps", "event_id", "MultiLineString"),
     Layer("Flows", "event_flows", "event_id", "MultiLineString"),
-    Layer("Event areas", "event_areas", "event_id", "MultiPolygon", farthest=4 * REGIONAL_SCALE),
+    Layer("Event areas", "event_areas", "event_id", "MultiPolygon"),
     Layer("Place names", "places", "place_id", "Point", ()),
     Layer(
         "Activity by region",
@@ -55,10 +55,19 @@ LAYERS = (
 )
 
 
-def data_source(layer: Layer, address: Mapping[str, str], literals: Mapping[str, str]) -> str:
-    """A URI for QGIS's PostgreSQL provider. `literals` has each filter's value as SQL."""
+def data_source(
+    layer: Layer, address: Mapping[str, str], literals: Mapping[str, str], chosen: str | None
+) -> str:
+    """A URI for QGIS's PostgreSQL provider.
+
+    `literals` has each filter's value as SQL. `chosen` is a FROM clause of events, unless all are wanted.
+    """
     login = " ".join(f"{name}={_quoted(value)}" for name, value in address.items())
     condition = " AND ".join(f"{column} = {literals[column]}" for column in layer.filters)
+    if chosen and layer.key in ("event_id", "story_id"):
+        # A dismissed event passes no filter, and could never be brought back.
+        spared = " OR dismissed" if layer.view == "reviews" else ""
+        condition += f" AND ({layer.key} IN (SELECT {layer.key} FROM {chosen}){spared})"
     return (
         f"{login} key='{layer.key}' srid=4326 type={layer.geometry} checkPrimaryKeyUnicity='0' "
         f'table="burstmap"."{layer.view}" (geom) sql={condition}'

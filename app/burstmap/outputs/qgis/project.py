@@ -7,16 +7,17 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from psycopg import sql
+from psycopg import ClientCursor, sql
+from psycopg.rows import class_row
 
 from burstmap.database.layer_styles import styles
-from burstmap.database.queries import records
+from burstmap.database.release import other_owner
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
 from burstmap.files import protect, replacing
 from burstmap.outputs.filters import Filters
 from burstmap.outputs.qgis.layers import LAYERS, data_source
-from burstmap.outputs.selection import select, why_empty
+from burstmap.outputs.selection import SELECTED, Selection, select, why_empty
 
 _TEMPLATE = Path(__file__).parent / "templates/project.qgs"
 # All that the project is told of the connection. QGIS asks for a password, or finds it in ~/.pgpass.
@@ -35,10 +36,7 @@ class Outline:
     top_score: float
     top_country: int | None
     top_region: int | None
-    west: float
-    south: float
-    east: float
-    north: float
+    box: list[float]  # west, south, east and north; empty if no event has a place
 
 
 class View(NamedTuple):
@@ -52,28 +50,35 @@ class View(NamedTuple):
 WORLD = View(8857, -15_500_000, -7_200_000, 17_400_000, 8_600_000)  # Equal Earth, without Antarctica
 
 
-def write_project(conn: Connection, stream: str, method: str, target: Path, force: bool = False) -> None:
+def write_project(conn: Connection, filters: Filters, target: Path, force: bool = False) -> None:
     if target.suffix.lower() != ".qgz":
         raise BurstmapError(f"QGIS knows a project by its ending, so the name must end in .qgz: {target}")
     if not force:
         protect(target, _is_as_written)
-    selection = select(conn, Filters(stream, method))
-    [row] = records(conn, "SELECT * FROM project_outline(%s, %s)", stream, str(method))
-    if row["since"] is None:
+    selection = select(conn, filters)
+    query = f"SELECT * FROM burstmap.project_outline(ARRAY(SELECT event_id FROM {SELECTED}))"
+    outline = conn.cursor(row_factory=class_row(Outline)).execute(query, selection.parameters()).fetchone()
+    if outline is None:
         raise BurstmapError(why_empty(conn, selection))
-    outline = Outline(**row)
-    literals = {"stream": sql.quote(stream, conn), "method": sql.quote(str(method), conn)}
+    stream, method = selection.stream, str(selection.method)
+    literals = {"stream": sql.quote(stream, conn), "method": sql.quote(method, conn)}
+    filtered = selection != Selection(stream, method, selection.time_zone)
+    chosen = (
+        ClientCursor(conn).mogrify(" ".join(SELECTED.split()), selection.parameters()) if filtered else None
+    )
     address = _address(conn)
     document = styles.templates.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         stream=stream,
         outline=outline,
-        canvas=opening_view(outline.west, outline.south, outline.east, outline.north),
+        canvas=opening_view(*outline.box) if outline.box else WORLD,
+        filtered=filtered,
         step=slider_step(outline.step),
-        layers={layer: data_source(layer, address, literals) for layer in LAYERS},
+        layers={layer: data_source(layer, address, literals, chosen) for layer in LAYERS},
     )
     with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("burstmap.qgs", document)
-    styles.install(conn)
+    if not other_owner(conn):
+        styles.install(conn)
 
 
 def _is_as_written(project: Path) -> bool:

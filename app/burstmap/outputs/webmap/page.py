@@ -3,31 +3,29 @@
 import base64
 import hashlib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
 
+from burstmap.database.layer_styles.looks import LOOKS
+from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
+from burstmap.database.vocabulary import Method
 from burstmap.errors import BurstmapError
 from burstmap.files import beginning, protect, replacing
 from burstmap.outputs.filters import Filters
 from burstmap.outputs.selection import SELECTED, Selection, select, why_empty
+from burstmap.outputs.wording import described
 
 MOST_EVENTS = 100_000
 _POSTS_IN_ALL = 60_000  # some 12 MB
 
 _FOLDER = Path(__file__).parent
-_STYLES = ("vendor/ol.css", "page.css")
-_SCRIPTS = ("vendor/ol.js", "chart.js", "timeline.js", "panel.js", "main.js")
-
-_DATA = """
-    SELECT json_build_object(
-        'zone', %(zone)s::text,
-        'windows', mapped_windows(%(ids)s),
-        'events', mapped_events(%(ids)s, %(posts)s),
-        'base', base_map(%(countries)s)
-    )::text
-"""
+_STYLES = ("vendor/ol.css", "page.css", "small.css")
+# A page opened from disk cannot import modules, so the files become one script. Only main.js acts at once.
+_PARTS = sorted(_FOLDER.glob("scripts/*.js"), key=lambda script: (script.stem == "main", script.stem))
+_SCRIPTS = ("vendor/ol.js", *_PARTS)
 
 
 def write_map(conn: Connection, filters: Filters, target: Path, force: bool = False) -> None:
@@ -39,12 +37,22 @@ def write_map(conn: Connection, filters: Filters, target: Path, force: bool = Fa
     # One snapshot, so that a detection meanwhile cannot part the events from their windows.
     with replacing(target) as draft, conn.transaction():
         conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        draft.write_bytes(page(selection.stream, _data(conn, selection)).encode())
+        data = _data(conn, selection)
+        draft.write_bytes(_page(selection, _scope(conn, selection, filters), data).encode())
+
+
+def _scope(conn: Connection, selection: Selection, filters: Filters) -> list[str]:
+    """The filters that made the page, in words."""
+    phrases = described(conn, replace(selection, top=None), filters.near)
+    if selection.top:
+        phrases.append(f"the top {selection.top:,} of each window")
+    if selection.method != Method.STORIES:
+        phrases.append(f"by method {selection.method}")
+    return phrases
 
 
 def _data(conn: Connection, selection: Selection) -> str:
-    query = f"SELECT array_agg(event_id), array_agg(DISTINCT country_code) FROM {SELECTED}"
-    [(ids, countries)] = conn.execute(query, selection.parameters())
+    [(ids,)] = conn.execute(f"SELECT array_agg(event_id) FROM {SELECTED}", selection.parameters())
     if not ids:
         raise BurstmapError(why_empty(conn, selection))
     if len(ids) > MOST_EVENTS:
@@ -53,18 +61,17 @@ def _data(conn: Connection, selection: Selection) -> str:
             "Choose fewer with --top, --since or --within."
         )
     posts = min(max(_POSTS_IN_ALL // len(ids), 3), 25)
-    [(data,)] = conn.execute(
-        _DATA, {"zone": selection.time_zone, "ids": ids, "posts": posts, "countries": countries}
-    )
-    return str(data)
+    return str(scalar(conn, "SELECT burstmap.map_data(%s::integer[], %s::integer)::text", ids, posts))
 
 
-def page(stream: str, data: str) -> str:
+def _page(selection: Selection, scope: list[str], data: str) -> str:
     """The HTML around `data`, which is JSON."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     template: jinja2.Template = jinja2.Template(_joined(["page.html"]), autoescape=True)
     return template.render(
-        stream=stream,
+        stream=selection.stream,
+        scope=scope,
+        settings={"zone": selection.time_zone, "looks": [(kind, *look) for kind, look in LOOKS.items()]},
         policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
         "base-uri 'none'; form-action 'none'",
         style=style,
@@ -74,7 +81,7 @@ def page(stream: str, data: str) -> str:
     )
 
 
-def _joined(names: Iterable[str]) -> str:
+def _joined(names: Iterable[str | Path]) -> str:
     return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
 
 

@@ -1,5 +1,14 @@
 {# The pieces that styles are made of. Colours are red, green, blue and opacity; sizes are millimetres. #}
-{% set NEW, CONTINUING, FLOW, WHITE = "217,72,43", "112,64,150", "23,112,120", "255,255,255" %}
+{% set INK, FLOW, WHITE = "60,60,70", "23,112,120", "255,255,255" %}
+{# Expressions. The last is for views that have no is_spot. #}
+{% set TOLL = "concat(killed || ' killed', if(killed + injured IS NULL, '', ', '), injured || ' injured')" %}
+{% set KIND = "concat(title(type), ': ' || nullif(" ~ TOLL ~ ", '') || ' (reported, not verified)')" %}
+{% set NARROW = "place_level NOT IN ('country', 'region')" %}
+
+{% macro type_colour(opacity) -%}
+CASE {% for type, look in looks.items() if type %}WHEN type = '{{ type }}' THEN '{{ look.colour }},{{ opacity }}' {% endfor -%}
+ELSE '{{ looks[""].colour }},{{ opacity }}' END
+{%- endmacro %}
 
 {% macro options(values) %}
 <Option type="Map">
@@ -14,7 +23,7 @@
 <Option type="Map">
   <Option type="QString" name="type" value="collection"/>
   <Option type="Map" name="properties">
-    {% for name, expression in expressions.items() %}
+    {% for name, expression in expressions.items() if expression %}
     <Option type="Map" name="{{ name }}">
       <Option type="bool" name="active" value="true"/>
       <Option type="int" name="type" value="3"/>
@@ -25,13 +34,11 @@
 </Option>
 {% endmacro %}
 
-{% macro marker(name, fill, stroke, width, size, shape="circle", sized_by=none) %}
+{% macro marker(name, fill, stroke, width, size, shape="circle", sized_by=none, edged_by=none, edge="solid") %}
 <symbol type="marker" name="{{ name }}" alpha="1">
   <layer class="SimpleMarker" enabled="1">
-    {{ options({"name": shape, "color": fill, "outline_color": stroke, "outline_width": width, "size": size}) }}
-    {% if sized_by %}
-    <data_defined_properties>{{ computed({"size": sized_by}) }}</data_defined_properties>
-    {% endif %}
+    {{ options({"name": shape, "color": fill, "outline_color": stroke, "outline_width": width, "outline_style": edge, "size": size}) }}
+    <data_defined_properties>{{ computed({"size": sized_by, "outlineColor": edged_by}) }}</data_defined_properties>
   </layer>
 </symbol>
 {% endmacro %}
@@ -57,10 +64,11 @@
 </symbol>
 {% endmacro %}
 
-{% macro fill(name, colour, stroke, width) %}
+{% macro fill(name, colour, stroke, width, style="solid", expressions={}) %}
 <symbol type="fill" name="{{ name }}" alpha="1">
   <layer class="SimpleFill" enabled="1">
-    {{ options({"color": colour, "outline_color": stroke, "outline_width": width, "joinstyle": "round"}) }}
+    {{ options({"color": colour, "outline_color": stroke, "outline_width": width, "joinstyle": "round", "style": style}) }}
+    <data_defined_properties>{{ computed(expressions) }}</data_defined_properties>
   </layer>
 </symbol>
 {% endmacro %}
@@ -120,4 +128,10 @@
 </mapTip>
 {% endmacro %}
 
-{% macro paragraph(value) %}&lt;p&gt;{{ text(value) }}&lt;/p&gt;{% endmacro %}
+{# An expression for a text's direction, by most of its letters. The first is often that of a handle. #}
+{% macro direction(value) -%}
+with_variable('letters', regexp_replace({{ value }}, 'https?:[^ ]+|@[a-zA-Z0-9_]+|\\P{L}', ''),
+  if(2 * length(regexp_replace(@letters, '[^\\x{590}-\\x{8ff}\\x{fb1d}-\\x{fefc}]', '')) &gt; length(@letters), 'rtl', 'ltr'))
+{%- endmacro %}
+
+{% macro paragraph(value) %}&lt;p dir="[% {{ direction(value) }} %]"&gt;{{ text(value) }}&lt;/p&gt;{% endmacro %}

@@ -1,11 +1,11 @@
 {% import "parts.xml" as p %}
-{# Close up, a country's outline would only paint its coasts red. #}
 {% set rules = [
-  ("Top five events", "rank <= 5 AND place_level <> 'country'", 0),
-  ("Those in a whole country", "rank <= 5 AND place_level = 'country'", 0, 12000000),
+  ("Somewhere in here (coloured by type)", "NOT is_spot", 0),
+  ("Sites of the top five events", "is_spot AND rank <= 5", 48000000),
 ] %}
-{% call p.renderer(rules) %}
-  {# No fill, which would change the shades of the choropleth below. #}
-  {% for _ in rules %}{{ p.fill(loop.index0, "0,0,0,0", p.NEW ~ ",130", 0.22) }}{% endfor %}
+{% call p.renderer(rules, "score") %}
+  {# No solid fill, which would change the shades of the choropleth below. #}
+  {{ p.fill(0, p.INK, p.INK, 0.35, "b_diagonal", {"fillColor": p.type_colour(190), "outlineColor": p.type_colour(220)}) }}
+  {{ p.fill(1, "0,0,0,0", p.INK, 0.22, "no", {"outlineColor": p.type_colour(150)}) }}
 {% endcall %}
-{% call p.tip("place_name") %}{{ p.paragraph("synopsis") }}{% endcall %}
+{% call p.tip("place_name") %}{{ p.paragraph(p.KIND) }}{{ p.paragraph("synopsis") }}{% endcall %}

@@ -10,13 +10,26 @@
 {% set form = [
   ("synopsis", "Synopsis", ("TextEdit", {"IsMultiline": "true", "UseHtml": "false"}), false),
   ("dismissed", "Dismiss", ("CheckBox", {}), true),
+  ("confirmed", "Confirm", ("CheckBox", {}), true),
   ("corrected_place_id", "Correct place", place_picker if outline else ("TextEdit", {}), true),
+  ("corrected_type", "Correct type", ("ValueMap", {}), true),
+  ("corrected_killed", "Correct number killed", ("TextEdit", {}), true),
   ("note", "Note", ("TextEdit", {"IsMultiline": "true", "UseHtml": "false"}), true),
   ("reviewed_by", "Last reviewed by", ("TextEdit", {}), false),
 ] %}
 <fieldConfiguration>
   {% for name, _, (widget, settings), _ in form %}
-  <field name="{{ name }}"><editWidget type="{{ widget }}"><config>{{ p.options(settings) }}</config></editWidget></field>
+  <field name="{{ name }}"><editWidget type="{{ widget }}"><config>
+    {% if widget == "ValueMap" %}
+    {# The long value is how QGIS spells NULL here. #}
+    <Option type="Map"><Option type="List" name="map">
+      {{ p.options({"(as detected)": "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"}) }}
+      {% for type in looks if type %}{{ p.options({type: type}) }}{% endfor %}
+    </Option></Option>
+    {% else %}
+    {{ p.options(settings) }}
+    {% endif %}
+  </config></editWidget></field>
   {% endfor %}
 </fieldConfiguration>
 <aliases>

@@ -1,11 +1,19 @@
 {% import "parts.xml" as p %}
-{% call p.renderer([("Story at its peak (sized by score)", "event_count > 1", 0)]) %}
-  {{ p.marker(0, "0,0,0,0", p.CONTINUING ~ ",220", 0.35, 5, sized_by=p.size(outline, 1.6)) }}
+{% set rules = [] %}
+{% for type in looks if type %}
+{% set _ = rules.append((type | capitalize, p.NARROW ~ " AND coalesce(type, 'other') = '" ~ type ~ "'", 0)) %}
+{% endfor %}
+{% call p.renderer(rules + [("Only the area is known", "NOT (" ~ p.NARROW ~ ")", 0)]) %}
+  {% for type, look in looks.items() if type %}
+  {{ p.marker(loop.index0, "0,0,0,0", look.colour, 0.5, 3.4, look.shape, sized_by=p.size(outline, 1.8)) }}
+  {% endfor %}
+  {{ p.marker(rules | length, "0,0,0,0", p.INK, 0.4, 10, edged_by=p.type_colour(200), edge="dot") }}
 {% endcall %}
 <labeling type="simple">
-  {{ p.label("place_name || ', ' || event_count || ' events'", 8, p.CONTINUING, 4) }}
+  {{ p.label("concat(if(" ~ p.NARROW ~ ", '', 'Somewhere in '), place_name, char(10) || nullif(" ~ p.TOLL ~ ", ''))", 8, p.INK, 4) }}
 </labeling>
 {% call p.tip("place_name") %}
-  {{ p.text("format('%1 events since %2', event_count, format_date(window_start_utc, 'yyyy-MM-dd'))") }}
+  {{ p.paragraph("format('Since %1. Events: %2', format_date(window_start_utc, 'yyyy-MM-dd'), event_count)") }}
+  {{ p.paragraph(p.KIND) }}
   {{ p.paragraph("synopsis") }}
 {% endcall %}

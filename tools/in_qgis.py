@@ -66,7 +66,7 @@ def shown(title, instant):
 
 
 def render(path, instant, size=(1300, 640), box=None):
-    """Draw what the project shows at an instant. `marked` counts pixels in the events' colours."""
+    """Draw what the project shows at an instant. `marked` counts pixels in strong colours."""
     move_slider(instant)
     settings = core.QgsMapSettings(canvas.mapSettings())
     settings.setDestinationCrs(project.crs())
@@ -93,8 +93,21 @@ def render(path, instant, size=(1300, 640), box=None):
     return {
         "errors": [error.message for error in job.errors()],
         "labels": [label.labelText for label in job.takeLabelingResults().allLabels()],
-        "marked": sum(pixel.red() > pixel.green() + 30 and pixel.green() < 130 for pixel in pixels),
+        "marked": sum(pixel.hsvSaturation() > 140 for pixel in pixels),
     }
+
+
+def looks(title):
+    """For each feature's key, the rules that draw it: their names in the legend, colours and opacities."""
+    renderer, context, found = layer(title).renderer().clone(), core.QgsRenderContext(), {}
+    context.setExpressionContext(layer(title).createExpressionContext())
+    renderer.startRender(context, layer(title).fields())
+    for feature in layer(title).getFeatures():
+        context.expressionContext().setFeature(feature)
+        rules = [rule for rule in renderer.rootRule().children() if rule.isFilterOK(feature, context)]
+        found[feature[0]] = [[rule.label(), *rule.symbol().color().getRgb()] for rule in rules]
+    renderer.stopRender(context)
+    return found
 
 
 def tips(key):

@@ -1,0 +1,131 @@
+// The map itself: a mark for each spot, a shade for each area, and what lies under the pointer.
+
+class Chart {
+  constructor(base, events, symbols, onChoose) {
+    // A high percentile, so that one huge event does not shrink all the others.
+    this.topScore = events[Math.floor(events.length / 200)].score;
+    this.symbols = symbols;
+    this.land = new Land(base);
+    this.sites = this.told = [];
+    this.shades = new ol.layer.VectorImage();
+    this.marks = new ol.layer.Vector({
+      renderOrder: (a, b) => b.get("order") - a.get("order"), // the strongest on top
+      style: (feature) => this.mark(feature.get("site")),
+    });
+    this.chosen = new ol.layer.Vector({ renderOrder: null });
+    this.map = new ol.Map({
+      target: "map",
+      controls: [new ol.control.Zoom()],
+      interactions: ol.interaction.defaults.defaults({ onFocusOnly: false }),
+      view: new ol.View({ center: [0, 2e6], zoom: 2, maxZoom: 11, multiWorld: true, enableRotation: false }),
+    });
+    this.camera = new Camera(this.map, this.land);
+    this.labels = new Labels(this.camera);
+    this.map.setLayers([...this.land.outlines, this.shades, this.land.names, this.marks, this.chosen, this.labels.layer]);
+    this.map.on("moveend", () => this.label());
+    // Not "click": a choice moves the map, so the second half of a double click would land elsewhere.
+    this.map.on("singleclick", ({ coordinate, originalEvent }) => {
+      const event = this.eventAt(coordinate, originalEvent.pointerType === "touch" ? 12 : 3);
+      if (event) onChoose(event);
+    });
+    this.map.on("pointermove", ({ coordinate, dragging }) => {
+      if (!dragging) byId("map").classList.toggle("pointing", Boolean(this.eventAt(coordinate, 3)));
+    });
+  }
+
+  // Marks shrink on a crowded map, and grow back as the view closes in. An area that can be seen has none.
+  radius({ place, event }) {
+    const metres = this.map.getView().getResolution();
+    if (!place.spot) {
+      place.breadth ??= Math.sqrt(this.land.polygons(place.id)[0]?.getArea() ?? 0);
+      return place.breadth > 9 * metres ? 0 : place.breadth ? 8 : 14;
+    }
+    const room = Math.min(1, this.room * 1.3 ** Math.max(0, Math.log2(WORLD / 1024 / metres)));
+    return Math.round(2 * Math.max(2.5, room * (3 + 11 * Math.sqrt(Math.min(event.score / this.topScore, 1.5))))) / 2;
+  }
+
+  mark(site, chosen) {
+    const radius = this.radius(site);
+    return radius ? this.symbols.mark({ ...site, radius }, chosen) : null;
+  }
+
+  static source(drawn) {
+    const features = drawn.map(([geometry, style]) => {
+      const feature = new ol.Feature(geometry);
+      feature.setStyle(style);
+      return feature;
+    });
+    return new ol.source.Vector({ features });
+  }
+
+  shaded({ place, type }, opacity, width) {
+    const style = place.spot || this.symbols.shade(type, opacity, width);
+    return place.spot ? [] : this.land.polygons(place.id).map((polygon) => [polygon, style]);
+  }
+
+  // Sites come strongest first.
+  show(sites) {
+    this.sites = sites;
+    const crowding = (sites.length * 600_000) / this.map.getSize().reduce((width, height) => width * height);
+    this.room = Math.max(0.4, (20 / crowding) ** 0.3);
+    const features = sites.map((site, order) => pointFeature(site.place.xy, { site, order }));
+    this.marks.setSource(new ol.source.Vector({ features }));
+    const opacity = ({ event }) => 0.08 + 0.24 * Math.sqrt(Math.min(event.score / this.topScore, 1));
+    this.shades.setSource(Chart.source(sites.flatMap((site) => this.shaded(site, opacity(site), 0.5))));
+  }
+
+  // Bring out an event, or none, with its story's sites and its secondary places.
+  highlight(event) {
+    this.event = event?.place && event;
+    const steps = this.event ? [event, ...event.story.events.filter(({ place }) => place?.spot)] : [];
+    const firsts = new Map(steps.reverse().map((step) => [step.place, step]));
+    this.told = [...firsts.values()].map((step) => ({ place: step.place, event: step, type: step.type }));
+    this.told.sort((a, b) => (b.event === event) - (a.event === event));
+    const [own] = this.told;
+    if (own) own.killed = event.killed;
+    const marks = this.told.map((site) => [new ol.geom.Point(site.place.xy), () => this.mark(site, site === own)]);
+    this.chosen.setSource(Chart.source(own ? [...this.shaded(own, 0.25, 2), ...tiesOf(event), ...marks.reverse()] : []));
+    for (const layer of [this.marks, this.shades]) layer.setOpacity(own ? 0.45 : 1);
+    this.label();
+  }
+
+  // All sites, from the top down.
+  stacked() {
+    const told = new Set(this.told.map(({ place }) => place));
+    return [...this.told, ...this.sites.filter(({ place }) => !told.has(place))];
+  }
+
+  label() {
+    const labels = this.stacked().map((site, order) => ({
+      ...site,
+      radius: this.radius(site),
+      text: dotted(isolated(site.place.name), site.killed && toll({ killed: site.killed })),
+      colour: this.event && order >= this.told.length ? "112,114,120" : Symbols.INK,
+      needed: site.event === this.event,
+    }));
+    const origins = (this.event?.origins ?? []).map((place) => ({
+      place, radius: 3, text: place.name, colour: Symbols.FLOW, needed: true,
+    }));
+    const rest = labels.slice(1).filter(({ place }) => !this.event?.origins.includes(place));
+    this.labels.lay([...labels.slice(0, 1), ...origins, ...rest]);
+    this.land.leaveUnnamed(this.labels.placed.map(({ place }) => place));
+  }
+
+  // Of marks that overlap, the one whose middle is nearest, with a little favour for the one on top.
+  // Else a label, else a mark within `reach` pixels, else the smallest area.
+  eventAt(coordinate, reach) {
+    const pixelOf = this.camera.projector();
+    const [x, y] = pixelOf(coordinate);
+    const sites = this.stacked();
+    const near = sites
+      .map((site) => ({ site, distance: Math.hypot(...ol.coordinate.add(pixelOf(site.place.xy), [-x, -y])) }))
+      .filter(({ site, distance }) => distance < 40 && this.radius(site) && distance <= this.radius(site) + reach);
+    if (near.length) near[0].distance -= 1.5;
+    const [nearest] = near.sort((a, b) => a.distance - b.distance);
+    if (nearest?.distance < 4) return nearest.site.event;
+    const point = [beside(coordinate[0], 0), coordinate[1]];
+    const holds = ({ place }) => !place.spot && this.land.polygons(place.id).some((each) => each.intersectsCoordinate(point));
+    const area = () => sites.filter(holds).sort((a, b) => a.place.breadth - b.place.breadth)[0];
+    return this.labels.eventAt([x, y]) ?? (nearest?.site ?? area())?.event;
+  }
+}

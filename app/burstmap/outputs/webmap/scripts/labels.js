@@ -1,0 +1,78 @@
+// Names on the map. OpenLayers would drop one that collides; here it tries the other sides of its mark first.
+
+class Labels {
+  static MOST_TRIED = 200; // of the strongest in sight, which is more than a screen has room for
+  static SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]];
+
+  constructor(camera) {
+    this.camera = camera;
+    this.layer = new ol.layer.Vector({ declutter: true }); // so that the base map's names give way
+    this.ruler = document.createElement("canvas").getContext("2d");
+    this.placed = [];
+  }
+
+  // Each of `wanted` has a place, a text, a radius to keep clear and perhaps an event. The first get the best room,
+  // and one that is `needed` is always shown.
+  lay(wanted) {
+    const pixelOf = this.camera.projector();
+    const labels = [];
+    for (const label of wanted) {
+      const pixel = pixelOf(label.place.xy);
+      if (this.camera.inSight(pixel) && labels.push({ ...label, pixel }) === Labels.MOST_TRIED) break;
+    }
+    const marks = labels.map(({ pixel: [x, y], radius }) => radius && [x - radius, y - radius, x + radius, y + radius]);
+    this.placed = [];
+    labels.forEach((label, order) => {
+      const boxes = this.boxes(label);
+      const free = boxes.filter((box) => this.fits(box));
+      const clear = (others) => free.find((box) => !others.some((mark) => mark && ol.extent.intersects(box, mark)));
+      label.box = clear(marks) ?? clear(marks.slice(0, order)) ?? (label.needed && (free[0] ?? boxes[0]));
+      if (label.box) this.placed.push(label);
+    });
+    this.layer.setSource(new ol.source.Vector({ features: this.placed.map(Labels.feature) }));
+  }
+
+  static font({ place, event }) {
+    return `${place.spot ? "" : "italic "}${event ? "bold 12px" : "11px"} system-ui, sans-serif`;
+  }
+
+  // Where a label may stand, the best first. That of an area stands on its middle if it can.
+  boxes(label) {
+    this.ruler.font = Labels.font(label);
+    const [halfWidth, halfHeight] = [this.ruler.measureText(label.text).width / 2 + 2, 8];
+    // Off a corner or at a distance, it could be taken for another mark's.
+    const [gaps, sides] = label.needed ? [[1, 12, 24], Labels.SIDES] : [[1], Labels.SIDES.slice(0, 4)];
+    const offsets = gaps.flatMap((gap) =>
+      sides.map(([x, y]) => [x * (label.radius + gap + halfWidth), y * (label.radius + gap + halfHeight)]),
+    );
+    return [...(label.radius ? [] : [[0, 0]]), ...offsets].map(([right, down]) => {
+      const [x, y] = [label.pixel[0] + right, label.pixel[1] + down];
+      return [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
+    });
+  }
+
+  fits(box) {
+    const inside = this.camera.inSight(box.slice(0, 2)) && this.camera.inSight(box.slice(2));
+    return inside && !this.placed.some((other) => ol.extent.intersects(other.box, box));
+  }
+
+  static feature(label) {
+    const [x, y] = ol.extent.getCenter(label.box);
+    const text = new ol.style.Text({
+      text: label.text,
+      font: Labels.font(label),
+      offsetX: x - label.pixel[0],
+      offsetY: y - label.pixel[1],
+      fill: Symbols.brush(label.colour, 1),
+      stroke: new ol.style.Stroke({ color: "#ffffffdd", width: 3 }),
+      declutterMode: "obstacle",
+    });
+    const feature = pointFeature(label.place.xy);
+    feature.setStyle(new ol.style.Style({ text }));
+    return feature;
+  }
+
+  eventAt(pixel) {
+    return this.placed.find(({ box }) => ol.extent.containsCoordinate(box, pixel))?.event;
+  }
+}

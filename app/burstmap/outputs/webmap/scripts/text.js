@@ -1,0 +1,37 @@
+// Words and elements. What people wrote only ever enters the page as text nodes.
+
+const byId = (id) => document.getElementById(id);
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+const figure = (number) => number.toLocaleString("en");
+
+function counted(number, one, several = `${one}s`) {
+  return `${figure(number)} ${number === 1 ? one : several}`;
+}
+
+const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+// Right-to-left text would take the figures and words beside it along.
+const isolated = (text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text);
+
+function toll({ killed, injured }) {
+  const figures = Object.entries({ killed, injured }).filter(([, number]) => number !== undefined);
+  return figures.map(([word, number]) => `${figure(number)} ${word}`).join(", ");
+}
+
+// By most of its letters. A browser goes by the first, which in a post is often that of a handle.
+function direction(text) {
+  const letters = text.replace(/https?:\S+|@\w+/g, "").replace(/\P{L}/gu, "");
+  return 2 * letters.replace(/[^\u0590-\u08ff\ufb1d-\ufefc]/g, "").length > letters.length ? "rtl" : "ltr";
+}
+
+function written(tag, className, text) {
+  return element(tag, { className, dir: direction(text) }, text);
+}

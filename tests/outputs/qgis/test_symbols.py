@@ -1,0 +1,61 @@
+"""Types, tolls, areas and filters, in real QGIS."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from burstmap.database.layer_styles.looks import LOOKS
+from tests.outputs import news
+from tools.programs import ask_qgis
+
+
+@pytest.fixture(scope="module")
+def seen(new_database, cli, tmp_path_factory):
+    """A project of all but the politics of Kyiv, the storms and the crime."""
+    folder = tmp_path_factory.mktemp("symbols")
+    with new_database() as conn:
+        desk = news.write(conn)
+        ids = {event.place_name: event.event_id for event in desk.events()}
+        last = news.event(desk, "Padang").window_start.date()
+        filters = ["--stream", desk.name, "--type=flood,attack,politics,accident,business", "--until", last]
+        assert cli("qgis", folder / "a.qgz", *filters).exit_code == 0
+        questions = {title: ("looks", title) for title in ("Events", "Event areas", "Stories", "Reviews")}
+        for place in ("Paris", "India", "Beirut"):
+            noon = f"{news.event(desk, place).window_start:%Y-%m-%d}T12:00:00Z"
+            questions[f"{place} drawn"] = ("render", f"{folder}/{place}.png", noon, (700, 400))
+            questions[f"{place} tips"] = ("tips", ids[place])
+        questions["form"] = ("review", ids["Bamako"], {"corrected_type": "accident", "corrected_killed": 7})
+        answers = ask_qgis(folder / "a.qgz", questions)
+        yield SimpleNamespace(desk=desk, ids={place: str(id) for place, id in ids.items()}, answers=answers)
+
+
+def test_the_layers_hold_what_passes_the_filters_and_has_a_place(seen):
+    places = [*news.DANUBE, "Paris", "India", "Bamako", "Mogadishu", "Beirut"]
+    for title in ("Events", "Event areas"):
+        assert seen.answers[title].keys() == {seen.ids[place] for place in places}
+    assert seen.ids[None] in seen.answers["Reviews"], "a reviewer can give it a place"
+
+
+def test_a_spot_has_its_types_colour_and_a_country_only_a_shade(seen):
+    events, areas = seen.answers["Events"], seen.answers["Event areas"]
+    [(name, *colour, _)] = events[seen.ids["Paris"]]
+    assert (name, ",".join(map(str, colour))) == ("Attack", LOOKS["attack"].colour)
+    assert [rule[0] for rule in events[seen.ids["Linz"]]] == ["Flood", "Continues a story"]
+    assert [opacity for *_, opacity in events[seen.ids["India"]]] == [0]
+    assert areas[seen.ids["India"]][0][0].startswith("Somewhere in here")
+    assert "Somewhere in" in " ".join(seen.answers["India drawn"]["labels"])
+
+
+def test_labels_and_tips_give_the_toll(seen):
+    assert "12 killed, 40 injured" in " ".join(seen.answers["Paris drawn"]["labels"])
+    assert "Attack: 12 killed, 40 injured (reported, not verified)" in seen.answers["Paris tips"]["Events"]
+
+
+def test_an_arabic_post_runs_from_the_right_whatever_it_begins_with(seen):
+    assert seen.answers["Beirut tips"]["Events"].count(f'dir="rtl">{news.ARABIC}') == 2
+    assert 'dir="rtl"' not in seen.answers["Paris tips"]["Events"]
+
+
+def test_the_form_corrects_type_and_toll(seen):
+    event = news.event(seen.desk, "Bamako")
+    assert (event.type, event.killed) == ("accident", 7)

@@ -1,0 +1,257 @@
+"""The web map in Chromium, used as people use it."""
+
+import json
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.invented import FIRST_DAY
+from tests.outputs import news
+from tools.programs import settle
+
+PIXEL = """point => {
+    const { left, top } = document.getElementById('map').getBoundingClientRect();
+    const [x, y] = chart.map.getPixelFromCoordinate(ol.proj.fromLonLat(point));
+    return [left + x, top + y];
+}"""
+
+
+def day(number):
+    return f"{FIRST_DAY + timedelta(days=number):%Y-%m-%d}"
+
+
+def point(world, place):
+    query = "SELECT ST_X(geom), ST_Y(geom) FROM burstmap.places WHERE place_id = burstmap.find_place(%s)"
+    return list(world.desk.rows(query, place)[0])
+
+
+def pixel(page, world, place):
+    settle(page)
+    return page.evaluate(PIXEL, point(world, place))
+
+
+def centre(page):
+    settle(page)
+    return page.evaluate("ol.proj.toLonLat(chart.map.getView().getCenter())")
+
+
+def zoom(page):
+    return page.evaluate("chart.map.getView().getZoom()")
+
+
+def listed(page):
+    return page.locator("#list b").all_text_contents()
+
+
+def expect_open(page, place):
+    expect(page.locator("#detail h2")).to_be_visible()
+    expect(page.locator("#detail h2")).to_contain_text(place)
+
+
+def test_stories_are_listed_with_type_and_toll_also_those_without_a_place(world, browse):
+    page = browse(world.file)
+    stories, events = len(world.desk.stories()), len(world.desk.events())
+    assert page.inner_text("#summary") == f"{stories} stories in {events} events, 1 with no place on the map"
+    assert "12 killed, 40 injured · Attack" in page.inner_text("#list li")
+    assert "10 killed · Flood · 5 events" in page.locator("#list li", has_text="river").inner_text()
+    assert {"Attack", "Flood", "Somewhere in this area"} <= set(page.inner_text("#keys").splitlines())
+    page.select_option("#order", "deadliest")
+    assert listed(page)[:2] == ["Padang", "Paris"]
+
+    page.locator("#list button", has_text="No place").click()
+    expect_open(page, "No place")
+    assert "price of oil" in page.inner_text("#posts")
+
+    page.click("#back")
+    page.locator("#list button", has_text="Beirut").click()
+    assert {page.get_attribute(part, "dir") for part in (".synopsis", ".post > [dir]")} == {"rtl"}
+
+
+def test_the_filters_agree_with_the_events_command(world, cli, browse):
+    page = browse(world.file)
+
+    def agree(*options):
+        found = cli("events", "--stream", world.desk.name, "--format", "json", *options).stdout
+        ids = sorted(event["event_id"] for event in json.loads(found))
+        assert sorted(page.evaluate("shown.map(({ id }) => id)")) == ids != []
+        assert f"in {len(ids)} event" in page.inner_text("#summary")
+
+    for country in ("India", "Mali"):
+        page.fill("#search", country)
+        agree("--within", country)
+    page.click("#clear")
+    page.select_option("#country", label="Austria")
+    agree("--within", "AT")
+    assert "2 of 5 events" in page.inner_text("#list")
+    assert centre(page) == pytest.approx([15.3, 48.25], abs=0.3)
+    page.click("#clear")
+    page.fill("#since", day(1))
+    page.fill("#until", day(3))
+    agree("--since", day(1), "--until", day(3))
+    for kind in ("attack", "flood"):
+        page.check(f"#types [value={kind}]")
+    agree("--since", day(1), "--until", day(3), "--type", "attack,flood")
+    page.fill("#killed", "6")
+    agree("--since", day(1), "--until", day(3), "--type", "attack,flood", "--min-killed", 6)
+
+    page.click("#clear")
+    for words, places in [("TORN", ["Indianapolis"]), ("tornado india", []), ("بيروت", ["Beirut"])]:
+        page.fill("#search", words)
+        assert listed(page) == places
+
+
+def test_the_address_holds_the_event_the_time_and_the_filters(world, browse):
+    page = browse(world.file)
+    page.check("#types [value=flood]")
+    page.locator("#slider").press("ArrowRight")
+    page.click("#list button")
+    expect_open(page, "Linz")
+    fragment = page.evaluate("location.hash")
+    assert fragment == f"#event={world.event('Linz').event_id}&window={day(1)}T00:00:00Z&type=flood"
+
+    page.go_back()
+    expect(page.locator("#list b")).to_have_text(["Linz"])
+    page.go_back()
+    expect(page.locator("#all")).to_have_attribute("aria-pressed", "true")
+    page.go_back()
+    expect(page.locator("#types [value=flood]")).not_to_be_checked()
+
+    page.goto(world.file.as_uri() + fragment)
+    page.reload()
+    expect_open(page, "Linz")
+    assert centre(page) == pytest.approx(point(world, "Linz"), abs=0.01)
+    page.click("#back")
+    assert listed(page) == ["Linz"]
+
+    page.goto(f"{world.file.as_uri()}#story={world.event('Padang').story_id}")
+    expect_open(page, "Padang")
+    page.goto(f"{world.file.as_uri()}#event=0&since=soon&window=%&order=constructor")
+    expect(page.locator("#missing")).to_be_visible()
+    assert listed(page)[0] == "Paris"
+
+
+def test_a_click_opens_what_lies_under_it(world, browse):
+    page = browse(world.file)
+    for place in ("Paris", "Brussels", "Passau", "Budapest"):
+        page.mouse.click(*pixel(page, world, place))
+        expect_open(page, place)
+        page.keyboard.press("Escape")
+
+    page.mouse.click(*pixel(page, world, "Hyderabad, India"))  # anywhere in a shaded country
+    expect_open(page, "India")
+    assert "not known" in page.inner_text("#event")
+    assert page.evaluate("chart.mark(chart.told[0])") is None, "no spot stands for a country"
+    page.keyboard.press("Escape")
+
+    x, y = pixel(page, world, "Padang")
+    page.mouse.click(x + 70, y)  # its label
+    expect_open(page, "Padang")
+    settle(page)
+    labels = page.evaluate("chart.labels.placed.map(({ text }) => text)")
+    assert {"Padang · 31 killed", "Singapore", "Malaysia", "Japan"} <= set(labels)
+
+
+def test_a_double_click_opens_its_row(world, browse):
+    page = browse(world.file, "#q=passau")
+    page.dblclick("#list button")
+    under_pointer = page.locator("#story button:hover")
+    assert under_pointer.count() == 1
+    assert "Passau" not in under_pointer.inner_text()
+    expect_open(page, "Passau")
+
+
+def test_the_wheel_and_a_drag_need_no_focus_and_zooming_leads_to_the_choice(world, browse):
+    page = browse(world.file, "#q=budapest")
+    before = zoom(page)
+    page.mouse.move(800, 300)
+    page.mouse.wheel(0, 300)
+    page.wait_for_function("before => chart.map.getView().getZoom() < before", arg=before)
+
+    page.click("#clear")
+    page.locator("#list button", has_text="river").click()
+    page.locator("#story button").last.click()
+    page.click(".ol-zoom-in")
+    assert centre(page) == pytest.approx(point(world, "Budapest"), abs=0.01)
+    page.locator("#story button").last.focus()
+    page.mouse.move(800, 300)
+    page.mouse.down()
+    page.mouse.move(700, 300, steps=3)
+    page.mouse.up()
+    assert centre(page)[0] > point(world, "Budapest")[0] + 0.2
+
+
+@pytest.mark.parametrize("size", [(390, 720), (667, 375)])
+def test_on_a_phone_a_finger_moves_the_map_and_an_event_shows_a_post(world, browse, size):
+    page = browse(world.file, "#q=padang", size, touch=True)
+    (x, y), before = pixel(page, world, "Padang"), centre(page)
+    finger = page.context.new_cdp_session(page)
+    for kind, shift in [("touchStart", 0), ("touchMove", 20), ("touchMove", 40), ("touchMove", 40)]:
+        finger.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + shift, "y": y + 50}]}
+        )
+        page.wait_for_timeout(120)  # too slow for the map to glide on
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert centre(page)[0] < before[0]
+
+    page.touchscreen.tap(*pixel(page, world, "Padang"))
+    expect_open(page, "Padang")
+    expect(page.locator("#posts li").first).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_the_keyboard_keeps_its_place_and_no_list_is_cut_in_silence(world, browse):
+    page = browse(world.file)
+    focused = page.locator(":focus")
+    page.press("#more", "Enter")
+    expect(page.locator("#list button").nth(60)).to_be_focused()
+    row, scrolled = focused.inner_text(), page.evaluate("ranking.scrollTop")
+
+    page.keyboard.press("Enter")
+    assert page.text_content("#nearby-title") == f"Also at this place: {news.IN_KYIV - 1}"
+    assert page.inner_text("#more-neighbours") == "Show more (9 left)"
+    page.press("#more-neighbours", "Enter")
+    assert page.locator("#neighbours li").count() == news.IN_KYIV - 1
+    page.keyboard.press("Escape")
+    assert (focused.inner_text(), page.evaluate("ranking.scrollTop")) == (row, scrolled)
+
+    page.locator("#list button", has_text="river").press("Enter")
+    for town in news.DANUBE:
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        expect_open(page, town)
+        assert town in focused.inner_text()
+    assert page.locator("#toll-changes li").count() == len(news.DANUBE)
+    assert page.text_content("#posts-title") == "1 of 10 posts"
+    expect(page.locator("#unquoted")).to_contain_text("burstmap show")
+
+
+def test_the_slider_follows_a_story_and_a_bar_stops_play(world, browse):
+    page = browse(world.file, f"#event={world.event('Linz').event_id}")
+    page.click("#play")
+    expect_open(page, "Passau")
+    bars = page.locator("#histogram")
+    bars.click(position={"x": bars.bounding_box()["width"] * 2.5 / 8, "y": 20})
+    assert page.get_attribute("#play", "aria-pressed") == "false"
+    assert page.evaluate("timeline.timer") is None
+    expect_open(page, "Vienna")
+    page.click("#all")
+    expect_open(page, "Vienna")
+
+    page.locator("#slider").press("End")
+    assert set(listed(page)) == {"Kyiv"}
+
+
+def test_a_filtered_map_says_so_and_counts_the_whole_story(world, cli, browse, tmp_path):
+    assert cli("map", tmp_path / "a.html", "--stream", world.desk.name, "--within", "Austria").exit_code == 0
+    page = browse(tmp_path / "a.html")
+    assert "in Austria" in page.inner_text("#scope")
+    page.click("#list button")
+    assert page.text_content("#story-title").startswith("Story in 5 events · 3 outside this map's filters")
+    assert page.locator("#story b").all_text_contents() == news.DANUBE
+    assert "hits Budapest" not in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_map_may_have_nothing_with_a_place(world, cli, browse, tmp_path):
+    assert cli("map", tmp_path / "a.html", "--stream", world.desk.name, "--type", "business").exit_code == 0
+    assert listed(browse(tmp_path / "a.html")) == ["No place"]
