@@ -9,7 +9,7 @@ import re
 _BLOCKS = "p|div|li|ul|ol|dl|dd|dt|h[1-6]|blockquote|pre|table|tr|td|th|figure|figcaption|section|article"
 _INLINE = "a|b|i|u|em|strong|span|font|small|sub|sup|code"
 _SIGN = re.compile(
-    rf"""<(?:br|hr|p) ?/?>|</(?:{_BLOCKS}|{_INLINE})>|<(?:a|p|div|span|img)\s[^<>]{{0,500}}?=["'][^<>]*+>""",
+    rf"""<(?:br|hr|p) ?/?>|</(?:{_BLOCKS}|{_INLINE})>|<(?:a|p|div|span|img)\s++[\w:-]++=["'][^<>]*+>""",
     re.IGNORECASE,
 )
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
