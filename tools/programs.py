@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from unittest import SkipTest
 
 from playwright.sync_api import sync_playwright
+from websockets.sync.client import connect
 
 
 class MissingProgramError(SkipTest):
@@ -53,6 +55,31 @@ def chromium():
     program = installed("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@contextmanager
+def firefox():
+    """Gives a function that sends a WebDriver BiDi command. Playwright cannot drive Firefox ESR."""
+    program = installed("firefox-esr", "firefox")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        command = [program, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        ) as process:
+            try:
+                address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
+                with connect(f"{address}/session", proxy=None, max_size=None) as socket:
+
+                    def send(method, **params):
+                        socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                        answer = json.loads(socket.recv(timeout=60))
+                        assert answer["type"] == "success", answer
+                        return answer["result"]
+
+                    send("session.new", capabilities={})
+                    yield send
+            finally:
+                process.kill()
 
 
 def settle(page):

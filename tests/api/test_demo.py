@@ -1,5 +1,5 @@
 from burstmap.api.demo import POSTS
-from burstmap.database.queries import scalar
+from burstmap.database.queries import records, scalar
 from tools.demo import posts
 
 
@@ -23,6 +23,19 @@ def test_every_event_can_be_shown_also_one_without_history(demo_db, cli):
     assert any("no history" in result.stdout for result in shown)
 
 
+def test_the_demo_needs_no_model_for_other_languages(demo_db):
+    query = "SELECT DISTINCT language FROM burstmap.posts WHERE excluded IS DISTINCT FROM 'language'"
+    assert {language for (language,) in demo_db.execute(query)} <= {"en", None}
+
+
+def test_the_demos_happenings_are_found_and_its_chatter_is_not(demo_db):
+    stories = records(demo_db, "SELECT * FROM burstmap.stories")
+    [quake] = [story for story in stories if story["place_name"] == "Padang"]
+    assert (quake["type"], quake["killed"]) == ("earthquake", 38)
+    assert ["cocoa" in story["synopsis"].lower() for story in stories if story["geom"] is None] == [True]
+    assert {story["synopsis_post_id"].partition("-")[0] for story in stories} == {"report"}
+
+
 def test_a_folder_that_cannot_be_made_is_refused_at_once(cli, tmp_path):
     (tmp_path / "taken").touch()
     result = cli("demo", tmp_path / "taken")
@@ -30,5 +43,5 @@ def test_a_folder_that_cannot_be_made_is_refused_at_once(cli, tmp_path):
     assert result.stderr.splitlines()[-1].startswith("Error: Cannot make the folder")
 
 
-def test_the_chatter_is_what_its_generator_makes():
+def test_the_stream_is_what_its_generator_makes():
     assert POSTS.read_text("utf-8") == posts.stream()

@@ -10,11 +10,11 @@ from burstmap.api.demo import POSTS, STREAM
 from burstmap.database.connection import connect
 from burstmap.database.server.embedded import Server
 from burstmap.database.vocabulary import Method
-from burstmap.outputs.selection import Filters
+from burstmap.outputs.filters import Filters
 from burstmap.outputs.webmap.page import write_map
 from tools.programs import chromium, settle
 
-# Fills the stream up to 20,000 events: copies with their posts, each in another town, in the same 18 windows.
+# Fills the stream up to 20,000 events: copies with their posts, each a story in another town.
 MULTIPLY = """
     CREATE TEMP TABLE twin AS
     SELECT nextval(pg_get_serial_sequence('event', 'event_id')) AS event_id, place_id, geom,
@@ -23,6 +23,14 @@ MULTIPLY = """
         LATERAL (
             SELECT * FROM place WHERE level = 'city' ORDER BY population DESC LIMIT 20000 - cardinality(ids)
         ) AS town;
+    WITH told AS (
+        INSERT INTO story
+        SELECT copy.* FROM twin JOIN event AS e ON e.event_id = original JOIN story AS t USING (story_id),
+            jsonb_populate_record(t, jsonb_build_object(
+                'story_id', twin.event_id, 'first_event_id', twin.event_id, 'lead_event_id', twin.event_id,
+                'place_id', twin.place_id, 'event_count', 1
+            )) AS copy
+    )
     INSERT INTO event
     SELECT copy.* FROM twin JOIN event AS e ON e.event_id = twin.original,
         jsonb_populate_record(e, jsonb_build_object(
@@ -32,7 +40,7 @@ MULTIPLY = """
     INSERT INTO event_post (stream_id, post_id, source, event_id)
     SELECT stream_id, post_id, source, twin.event_id
     FROM twin JOIN event_post AS p ON p.event_id = twin.original;
-    ANALYZE event, event_post;
+    ANALYZE story, event, event_post;
 """
 
 

@@ -12,15 +12,11 @@ from tools.programs import ask_qgis, chromium, settle
 IMAGES = Path(__file__).parents[2] / "docs/images"
 
 
-def draw(web_map, project):
+def draw(_briefing, web_map, project):
     IMAGES.mkdir(exist_ok=True)
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 720})
         page.goto(web_map.as_uri())
-        page.locator("#list button", has_text="Padang").last.click()
-        page.mouse.move(0, 0)
-        while page.evaluate("chart.map.getView().getAnimating()"):
-            settle(page)
         settle(page)
         page.screenshot(path=IMAGES / "map.png")
     view = ("render", str(IMAGES / "qgis.png"), "2024-03-20T12:00:00Z", (1360, 640))

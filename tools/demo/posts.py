@@ -1,101 +1,114 @@
-"""The demo stream's background chatter. Run this file to make it again; the written posts are kept."""
+"""Makes the demo's stream, as if collected by two hashtags: python -m tools.demo.posts"""
 
 import json
 import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
-POSTS = Path(__file__).parents[2] / "app/burstmap/api/demo/posts.jsonl"
-FIRST_DAY = datetime(2024, 3, 4, tzinfo=UTC)
-DAYS = 18
-POSTS_A_DAY = 28
+from burstmap.api.demo import POSTS
+from tools.demo import chatter
 
-WORDS = {
-    "city": "London|New York|Paris|Tokyo|Toronto|Berlin|Madrid|Chicago|Mumbai|Lagos|Seoul|Dublin|Melbourne"
-    "|Istanbul|Boston|Manila|Rome|Bangkok|Seattle|Stockholm|Buenos Aires|Mexico City|Edinburgh|Auckland",
-    "country": "Italy|Canada|Portugal|Vietnam|Mexico|Greece|Japan|Kenya|Ireland|India|Argentina|Sweden",
-    "food": "dumplings|pancakes|noodles|tacos|lentil soup|pizza|curry|cinnamon buns|falafel|fried rice",
-    "chore": "the laundry|my tax return|the washing-up|my inbox|the ironing|this essay|the weekly shop",
-    "hobby": "knitting|chess|pottery|the cello|bouldering|baking bread|watercolours|salsa|birdwatching",
-    "person": "my sister|my flatmate|my dad|an old friend|my boss|the neighbour|my cousin|my grandmother",
-    "thing": "keys|umbrella|headphones|glasses|library card|left glove|charger|wallet|notebook",
-    "pet": "cat|dog|puppy|rabbit|parrot",
-    "day": "Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday",
-    "show": "documentary|crime series|podcast|novel|album|cooking show|comedy",
-}
-REMARKS = [
-    "Anyone know where to get good {food} in {city}?",
-    "Thinking about the {food} I had in {country} years ago",
-    "Visiting {person} in {city} on {day}",
-    "Looking for a beginners' class in {hobby} somewhere in {city}",
-    "Left my {thing} in a cafe in {city} again",
-    "Saving up for a trip to {country} with {person}",
-    "This {show} makes me want to move to {city}",
-    "Made {food} for {person} and there were no leftovers",
-    "Putting off {chore} by reading about {hobby}",
-    "The {pet} has hidden my {thing} and shows no remorse",
-    "Three weeks into {hobby} and still terrible at it",
-    "Stayed up far too late with a {show} that {person} recommended",
-    "I will finish {chore} by {day}, you heard it here",
-    "Found my {thing} in the fridge",
-    "Is it wrong to have {food} for breakfast?",
-    "Trying to explain {hobby} to {person}",
-    "Took the {pet} to the vet on {day}, all fine",
-    "Need a new {show} to get me through {chore}",
-    "Could have sworn today was {day}",
-    "Long phone call with {person}, mostly about the {pet}",
-    "Swapped {chore} for {food} and a nap",
-    "Whoever invented {food} deserves a statue",
-    "Meeting that could have been an email, then an email that needed a meeting",
-    "The {pet} is asleep on my keyboard so that is work finished",
-    "Borrowed a ladder from {person} and now I have to use it",
-    "Nothing like {hobby} for forgetting what time it is",
-    "Bought a spare {thing}, so the old one will turn up by {day}",
-    "Third alarm of the morning, still negotiating",
-    "Cannot stop humming a tune from that {show}",
-    "Repotted the basil. It looks offended",
-    "Postcard from {person} arrived a month after they got home",
-    "Ran five kilometres, mostly downhill, and will be telling everyone",
-    "Learning to cook {food} from a video with the sound off",
-    "Wore odd socks to an interview and nobody said a word",
-    "Birthday present for {person} sorted with hours to spare",
-    "Crossword defeated me at seven down",
-    "Every queue I pick is the slow one",
-    "Flat-pack shelf built, only two screws left over",
-    "Tea has gone cold for the second time since lunch",
-    "Halfway through a {show} about {hobby} and oddly gripped",
+REPORTS = Path(__file__).with_name("reports.tsv")
+DAYS = range(4, 22)
+REMARKS_A_DAY = 16
+
+COLLECTED_BY = ["#BreakingNews", "#WorldNews"]
+# Added for reach, whatever the post is about.
+TRENDING = [
+    "#news",
+    "#viral",
+    "#trending",
+    "#live",
+    "#update",
+    "#today",
+    "#London",
+    "#USA",
+    "#Dubai",
+    "#video",
 ]
-OPENINGS = ["Well.", "Small update:", "Confession:", "Right.", "Ha.", "Oh dear.", "Morning all."]
-ENDINGS = ["No regrets", "Wish me luck", "Typical", "Send help", "Such is life", "Don't judge", "Anyway"]
 
 
-def remark(chance, pattern):
-    text = pattern.format(**{kind: chance.choice(words.split("|")) for kind, words in WORDS.items()})
-    if chance.random() < 0.2:
-        return f"{chance.choice(OPENINGS)} {text}"
-    if chance.random() < 0.3 and not text.endswith("?"):
-        return f"{text}. {chance.choice(ENDINGS)}"
-    return text
+class Post(NamedTuple):
+    time: datetime
+    author: str
+    text: str
 
 
-def chatter():
-    chance = random.Random(0)
-    for day in range(DAYS):
-        for number, pattern in enumerate(chance.sample(REMARKS, POSTS_A_DAY), day * POSTS_A_DAY + 1):
-            time = FIRST_DAY + timedelta(days=day, seconds=chance.randrange(86400))
-            yield {
-                "id": f"chatter-{number:03}",
-                "created_at": f"{time:%Y-%m-%dT%H:%M:%SZ}",
-                "author": f"account_{chance.randint(1, 400):03}",
-                "text": remark(chance, pattern),
-            }
+def march(day, hours=0):
+    return datetime(2024, 3, day, tzinfo=UTC) + timedelta(seconds=int(3600 * hours))
+
+
+def someone(chance):
+    return f"account_{chance.randint(1, 900):03}"
+
+
+def tagged(chance, text, share_with_runs, own=()):
+    tags = [chance.choice(COLLECTED_BY)]
+    if chance.random() < share_with_runs:
+        tags += [*own, *chance.sample(TRENDING, chance.randint(1, 3))]
+    return " ".join([text, *tags])
+
+
+def reports(chance):
+    for line in REPORTS.read_text("utf-8").splitlines():
+        time, text = line.split("\t")
+        yield Post(datetime.fromisoformat(f"2024-{time}Z"), someone(chance), tagged(chance, text, 0.15))
+
+
+def remarks(chance):
+    for day in DAYS:
+        for pattern in chance.sample(chatter.REMARKS, REMARKS_A_DAY):
+            text = tagged(chance, chatter.remark(chance, pattern), 0.2)
+            yield Post(march(day, chance.uniform(0, 24)), someone(chance), text)
+
+
+def reactions(chance):
+    for days, place, thing, count in chatter.SUBJECTS:
+        for day in days:
+            for pattern in chance.sample(chatter.REACTIONS, count):
+                text = tagged(chance, pattern.format(place=place, thing=thing), 0.6, [f"#PrayFor{place}"])
+                yield Post(march(day, chance.uniform(12, 24)), someone(chance), text)
+
+
+def adverts(chance):
+    """A few vacancies every day, and one morning's prize draw from a ring of accounts."""
+    for day in DAYS:
+        for _ in range(3):
+            text = tagged(chance, chatter.vacancy(chance), 0)
+            yield Post(march(day, chance.uniform(0, 24)), f"vacancies_{chance.randint(1, 5)}", text)
+    for number in range(30):
+        text = tagged(chance, chatter.PRIZE.format(number=100 + 7 * number), 1)
+        yield Post(march(17, 8 + number / 9), f"prizes_{number % 10}", text)
+
+
+def retweets(chance, originals, count):
+    for original in chance.choices(originals, k=count):
+        time = min(original.time + timedelta(seconds=chance.randint(60, 7200)), march(DAYS[-1], 23.99))
+        yield Post(time, someone(chance), f"RT @{original.author}: {original.text}")
 
 
 def stream():
-    stored = map(json.loads, POSTS.read_text("utf-8").splitlines())
-    posts = [*(post for post in stored if post["id"].startswith("written-")), *chatter()]
-    posts.sort(key=lambda post: (post["created_at"], post["id"]))
-    return "".join(json.dumps(post, ensure_ascii=False) + "\n" for post in posts)
+    # Each kind has its own seed, so that a new report leaves the chatter as it is.
+    kinds = {
+        make.__name__: list(make(random.Random(make.__name__)))
+        for make in (reports, remarks, reactions, adverts)
+    }
+    chance = random.Random(0)
+    english = [post for post in kinds["reports"] if post.text[0].isascii()]
+    kinds["retweets"] = [*retweets(chance, english, 110), *retweets(chance, kinds["reactions"], 40)]
+    records = [
+        {
+            "id": f"{kind[:-1]}-{n:03}",
+            "created_at": f"{time:%Y-%m-%dT%H:%M:%SZ}",
+            "author": author,
+            "text": text,
+        }
+        for kind, posts in kinds.items()
+        for n, (time, author, text) in enumerate(posts, 1)
+    ]
+    records.sort(key=lambda record: (record["created_at"], record["id"]))
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 if __name__ == "__main__":

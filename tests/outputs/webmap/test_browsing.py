@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.invented import FIRST_DAY
 from tests.outputs import news
-from tools.programs import settle
+from tools.programs import firefox, settle
 
 PIXEL = """point => {
     const { left, top } = document.getElementById('map').getBoundingClientRect();
@@ -255,3 +255,31 @@ def test_a_filtered_map_says_so_and_counts_the_whole_story(world, cli, browse, t
 def test_a_map_may_have_nothing_with_a_place(world, cli, browse, tmp_path):
     assert cli("map", tmp_path / "a.html", "--stream", world.desk.name, "--type", "business").exit_code == 0
     assert listed(browse(tmp_path / "a.html")) == ["No place"]
+
+
+def test_firefox_opens_an_address_and_takes_a_click(world):
+    with firefox() as send:
+        context = send("browsingContext.create", type="tab")["context"]
+
+        def ask(script):
+            found = send("script.evaluate", expression=script, target={"context": context}, awaitPromise=True)
+            assert found["type"] == "success", found
+            return found["result"].get("value")
+
+        address = f"{world.file.as_uri()}#event={world.event('Linz').event_id}&since={day(1)}"
+        send("browsingContext.navigate", context=context, url=address, wait="complete")
+        assert ask("document.querySelector('#detail h2').innerText").startswith("Linz")
+        ask("new Promise(done => { chart.map.once('rendercomplete', () => done()); chart.map.render() })")
+        x, y = json.loads(ask(f"JSON.stringify(({PIXEL})({point(world, 'Vienna')}).map(Math.round))"))
+        ask("void (window.clicked = new Promise(done => chart.map.once('singleclick', () => done())))")
+        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        mouse = {
+            "type": "pointer",
+            "id": "mouse",
+            "actions": [{"type": "pointerMove", "x": x, "y": y}, *presses],
+        }
+        send("input.performActions", context=context, actions=[mouse])
+        assert (
+            ask("clicked.then(() => location.hash)")
+            == f"#event={world.event('Vienna').event_id}&since={day(1)}"
+        )
