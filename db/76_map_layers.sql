@@ -138,7 +138,8 @@ INNER JOIN place AS site ON e.place_id = site.place_id
 CROSS JOIN
     LATERAL (
         SELECT b.place_id FROM event AS b
-        WHERE b.story_id = e.story_id AND b.window_start < e.window_start AND b.rank IS NOT NULL
+        WHERE
+            b.story_id = e.story_id AND b.window_start < e.window_start AND b.rank IS NOT NULL
             AND b.place_id IS NOT NULL
         ORDER BY b.window_start DESC, b.rank ASC
         LIMIT 1

@@ -9,13 +9,15 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp
 BEGIN ATOMIC
     SELECT
         e.since, e.until, s.window_length,
-        EXISTS (
-            SELECT FROM time_window AS w
-            WHERE w.stream_id = s.stream_id AND (
-                extract(epoch FROM w.window_end - w.window_start) <> extract(epoch FROM s.window_length)
-                OR extract(epoch FROM (w.window_start AT TIME ZONE 'UTC') - e.since)
-                % extract(epoch FROM s.window_length) <> 0
-            )
+        (
+            SELECT
+                bool_or(
+                    extract(EPOCH FROM w.window_end - w.window_start) <> extract(EPOCH FROM s.window_length)
+                    OR extract(EPOCH FROM (w.window_start AT TIME ZONE 'UTC') - e.since)
+                    % extract(EPOCH FROM s.window_length) <> 0
+                )
+            FROM time_window AS w
+            WHERE w.stream_id = s.stream_id
         ) AS uneven,
         coalesce(e.top_score, e.best_score) AS top_score, busy.country, busy.region,
         array_remove(ARRAY[ST_XMin(e.box), ST_YMin(e.box), ST_XMax(e.box), ST_YMax(e.box)], NULL) AS box

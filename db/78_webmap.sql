@@ -156,7 +156,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS
         'stories', mapped_stories(event_ids),
         'places', mapped_places(event_ids),
         'base', base_map(array(
-            SELECT DISTINCT place_id FROM unnest(event_ids) AS wanted (event_id) INNER JOIN event USING (event_id)
+            SELECT DISTINCT place_id FROM event WHERE event_id IN (SELECT unnest(event_ids))
         ))
     )
 $$;

@@ -1,11 +1,15 @@
 """What QGIS and other GIS clients need of every public view with a geometry."""
 
+import json
+
+import pyogrio
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from burstmap.database.layer_styles.styles import STYLES
 from burstmap.database.queries import records, scalar
+from tests.db.written import Desk, Told, posts
 
 COLUMNS = """
     SELECT c.relname, json_object_agg(a.attname, format_type(a.atttypid, a.atttypmod) ORDER BY a.attnum)
@@ -156,3 +160,28 @@ def test_a_disc_keeps_its_area_at_the_antimeridian(demo_db):
     )
     for lon, parts in [(0, 1), (179.9, 2), (-180, 2)]:
         assert demo_db.execute(query, [lon]).fetchone() == (parts, pytest.approx(3.14 * 20**2, rel=0.02))
+
+
+def test_an_event_without_a_place_is_on_no_map_and_breaks_no_storys_path(db, tmp_path):
+    desk = Desk(db)
+    way = ["Passau", None, "Linz"]
+    told = (Told("flood", posts(day, 3, "Floods kill 5"), place) for day, place in enumerate(way))
+    ids = [event.event_id for event in desk.detect(*told, Told("bill", posts(3, 3), "India", "politics"))]
+
+    for view in ("event_markers", "event_areas"):
+        drawn = desk.rows(f"SELECT event_id, is_spot FROM burstmap.{view} ORDER BY window_start_utc")
+        assert drawn == [(ids[0], True), (ids[2], True), (ids[3], False)]
+    assert desk.rows("SELECT previous_place_name, place_name FROM burstmap.story_steps") == [
+        ("Passau", "Linz")
+    ]
+
+    def tile(**query):
+        (path := tmp_path / "0-0-0.pbf").write_bytes(
+            desk.call("event_tiles_json", 0, 0, 0, json.dumps(query))
+        )
+        features = pyogrio.read_arrow(path, layer="events")[1].to_pylist()
+        return {(each["place_name"], each["type"], each.get("killed")) for each in features}
+
+    assert tile(min_killed=5) == {("Passau", "flood", 5), ("Linz", "flood", 5)}
+    assert tile(types="sport, politics") == {("India", "politics", None)}
+    assert len(tile()) == 3

@@ -1,17 +1,15 @@
 """The web map with 20,000 events against the demo's few dozen: python -m tools.benchmarks.map_speed"""
 
-import os
 import tempfile
 import time
 from pathlib import Path
 
 from burstmap.api import pipeline
 from burstmap.api.demo import POSTS, STREAM
-from burstmap.database.connection import connect
-from burstmap.database.server.embedded import Server
 from burstmap.database.vocabulary import Method
 from burstmap.outputs.filters import Filters
 from burstmap.outputs.webmap.page import write_map
+from tools.benchmarks.setting import database
 from tools.programs import chromium, settle
 
 # Fills the stream up to 20,000 events: copies with their posts, each a story in another town.
@@ -75,9 +73,9 @@ def measure(conn, browser, file):
     }
 
 
-def main(folder):
+def main(conn, folder):
     pipeline.run(pipeline.Job(STREAM, files=[POSTS], method=Method.STORIES))
-    with connect() as conn, chromium() as browser:
+    with chromium() as browser:
         few = measure(conn, browser, folder / "few.html")
         conn.execute(MULTIPLY)
         many = measure(conn, browser, folder / "many.html")
@@ -87,10 +85,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as scratch:
-        os.environ.pop("BURSTMAP_DATABASE_URL", None)
-        os.environ["BURSTMAP_HOME"] = home
-        try:
-            main(Path(scratch))
-        finally:
-            Server(Path(home)).stop()
+    with database() as connection, tempfile.TemporaryDirectory() as scratch:
+        main(connection, Path(scratch))

@@ -1,12 +1,11 @@
 """Remakes docs/images from the demo, in a database of its own: python -m tools.demo.pictures"""
 
-import os
 import tempfile
 from pathlib import Path
 
 from burstmap.api.demo import tour
-from burstmap.database.server.embedded import Server
 from burstmap.database.vocabulary import Method
+from tools.benchmarks.setting import database
 from tools.programs import ask_qgis, chromium, settle
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
@@ -24,10 +23,5 @@ def draw(_briefing, web_map, project):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("BURSTMAP_DATABASE_URL", None)
-        os.environ["BURSTMAP_HOME"] = home
-        try:
-            draw(*tour.run(Path(folder), Method.STORIES))
-        finally:
-            Server(Path(home)).stop()
+    with database(), tempfile.TemporaryDirectory() as folder:
+        draw(*tour.run(Path(folder), Method.STORIES))
