@@ -161,4 +161,4 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS
     )
 $$;
 COMMENT ON FUNCTION burstmap.map_data IS
-'For `burstmap map`: some events of one stream, with their stories, places and a base map. Its keys may change.';
+'For `burstmap map`: some events of one stream, their stories and places, and a base map. Keys may change.';
