@@ -63,7 +63,11 @@ def main() -> None:
     args.folder.mkdir(exist_ok=True)
     fitted = heads.fit(small, [text.target for text in english])
     fitted.save(args.folder / ENGLISH.name, rotation, np.zeros(DIMENSIONS, np.float32))
-    heads.fit(large, [text.target for text in texts]).save(args.folder / OTHERS.name, matrix, offset)
+    # What was written in other languages is scarce, so it is seen twice.
+    more = [text for text in texts if text.language != "en" and text.source.startswith("written")]
+    more += 2 * sources.words()
+    fitted = heads.fit(large + states(OTHERS, more, args.cache), [text.target for text in texts + more])
+    fitted.save(args.folder / OTHERS.name, matrix, offset)
 
 
 if __name__ == "__main__":

@@ -87,6 +87,16 @@ def with_comments(texts: list[Text]) -> list[Text]:
     return made
 
 
+def words() -> list[Text]:
+    """Bare words and phrases, which teach a type and nothing else."""
+    found = []
+    for line in Path(__file__).with_name("words.txt").read_text(encoding="utf-8").splitlines()[1:]:
+        language, kind, listed = line.split(maxsplit=2)
+        target = Target(None, None, (kind.removesuffix(":"),), 1.5)
+        found += [Text(word, language, "words", target) for word in listed.split("; ")]
+    return found
+
+
 def _incidents(data: Path) -> list[labels.Example]:
     headlines = {post["id"]: post["text"] for post in labels.records(data, "streams/headlines-train")}
     with (labels.HERE / "headlines-train.incidents.csv").open(newline="", encoding="utf-8") as table:

@@ -13,7 +13,7 @@ from burstmap.models.bert.checkpoint import MULTILINGUAL
 from burstmap.models.roles.examples import Example
 from burstmap.models.roles.training import Options, train_epochs
 from training.labels.examples import gist
-from training.roles import sources
+from training.roles import crises, sources
 
 EPOCHS = 3
 OPTIONS = Options(MULTILINGUAL.name, learning_rate=2.5e-4, layers=range(5, 8))
@@ -32,7 +32,8 @@ def epochs(data: Path, foreign: list[Example]) -> list[list[Example]]:
     own = sources.labelled(data, "train") + sources.written()
     sampled = [
         (sources.reference(data)[0], 1500),
-        (own, 2600),
+        (own, 2200),
+        (crises.tweets(data, chance), 1000),
         (sources.swapped(own, 450, chance), 300),
         (sources.toponyms(data, "btc") + sources.toponyms(data, "wnut17"), 200),
     ]

@@ -54,8 +54,14 @@ def written(name: str = "written.txt") -> list[Example]:
 def written_posts() -> list[Example]:
     """The posts of training/labels that have marked names. They are in the other ten languages."""
     tables = [HERE.with_name("labels") / f"written-{part}.tsv" for part in ("east", "west")]
-    lines = [line.split("\t")[-1] for table in tables for line in table.read_text("utf-8").splitlines()]
-    return [_marked(line.replace("[[", "[").replace("]]", "]")) for line in lines if "[[" in line]
+    rows = [line.split("\t") for table in tables for line in table.read_text("utf-8").splitlines()]
+    examples = []
+    for _, kind, *_, line in (row for row in rows if "[[" in row[-1]):
+        text, labels = _marked(line.replace("[[", "[").replace("]]", "]"))
+        if kind == "chatter":  # these call every place secondary, even that of the disaster that they mourn
+            labels = tuple(label if label.role == "none" else label._replace(role=PLACE) for label in labels)
+        examples.append(Example(text, labels))
+    return examples
 
 
 def _marked(line: str) -> Example:
