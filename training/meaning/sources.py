@@ -62,7 +62,7 @@ def _target(example: labels.Example) -> Target:
 
 
 def _written() -> list[labels.Example]:
-    """Examples of the types that the heads confused most."""
+    """Examples of the kinds that the heads confused most."""
     with Path(__file__).with_name("written.tsv").open(newline="", encoding="utf-8") as table:
         return [
             labels.Example(row["text"], row["language"], row["label"], row["incident"] == "1", "written")
