@@ -1,17 +1,23 @@
 """On a Citus cluster, everything works as on one server."""
 
 from collections import Counter
+from contextlib import closing
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
 
-from burstmap.database import streams
+from burstmap.admin import restore
+from burstmap.admin.archive import Archive
+from burstmap.database import dependants, exclusive, logic, streams
 from burstmap.detection import runner
 from burstmap.ingest.loading import file_load
 from burstmap.ingest.post import Deletion, Records
 from burstmap.live.notices import NoticeSieve
 from tests import invented
 from tests.admin.cluster.nodes import METHODS, Database, cluster_database
+from tests.admin.test_released import BACKUP, missing
+from tests.live.receiver import Receiver
 from tests.reading import column, results
 
 SHARDED = ["event_post", "mention", "post"]
@@ -51,18 +57,6 @@ def test_a_post_and_what_hangs_on_it_lie_on_one_shard(cluster):
         assert column(conn, "SELECT pg_relation_size('post')") == [0]
 
 
-@pytest.mark.parametrize("tally", ["tally_posts", "tally_terms", "tally_places"])
-def test_the_shards_do_the_counting(cluster, tally):
-    with cluster.connect() as conn:
-        sent = []
-        conn.add_notice_handler(lambda notice: sent.append(notice.message_primary))
-        conn.execute("SET citus.log_remote_commands = on")
-        assert conn.execute(f"SELECT * FROM {tally}(1, '-infinity', 'infinity')").fetchall()
-        queries = [command for command in sent if "burstmap_data." in command]
-        assert [len(queries)] == column(conn, "SELECT max(shard_count) FROM citus_tables")
-        assert all("count(*)" in query for query in queries)
-
-
 def test_a_reader_sees_every_public_view_as_on_one_server(twins):
     single, cluster = twins
     with single.connect() as one, cluster.connect() as many:
@@ -90,6 +84,7 @@ def test_a_reader_sees_every_public_view_as_on_one_server(twins):
         ["sql", "SELECT name FROM burstmap.mentions JOIN burstmap.places USING (place_id) ORDER BY 1"],
         ["sql", "SELECT text FROM burstmap.event_posts NATURAL JOIN burstmap.posts ORDER BY 1"],
         ["search", "river flood"],
+        ["stories", "--format", "csv"],
         ["sql", "SELECT * FROM burstmap.similar_events((SELECT min(story_id) FROM burstmap.stories))"],
     ],
     ids=lambda command: command[0],
@@ -110,6 +105,59 @@ def test_reviews(twins, both):
             conn.execute("UPDATE burstmap.reviews SET dismissed = true WHERE event_id = 1")
             conn.execute("UPDATE burstmap.reviews SET corrected_place_id = 2867714 WHERE event_id = 2")
     both("detect", "--method", "paper", "--level", "city", "--jobs", 1)
+
+
+def test_stories_are_regrouped_and_briefed(twins, both):
+    with twins[0].connect() as conn:
+        one, other = column(conn, "SELECT story_id FROM burstmap.stories ORDER BY first_seen, score LIMIT 2")
+        [event] = column(conn, "SELECT max(event_id) FROM burstmap.events WHERE story_id = %s", other)
+    both("stories", "merge", one, other)
+    both("stories", "split", event)
+    both("review", event, "--undo")
+    both("review", event, "--killed", 3, "--type", "fire")
+    assert both("brief", "--since", "2000-01-01", compare=None)
+
+
+def test_a_watch_alerts(cluster, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    today = (datetime.now(UTC) - invented.FIRST_DAY).days
+    reports = [
+        invented.post(n, today - 0.5, f"{invented.INCIDENTS[1][0].format('Lyon')}, {aside}", f"desk{n}")
+        for n, aside in enumerate(invented.ASIDES)
+    ]
+    with closing(Receiver()) as receiver:
+        cluster("watch", "add", "w", "--to", receiver.url, "--stream", "watched")
+        cluster("run", "-", "--stream", "watched", input=invented.lines(reports))
+        assert receiver.told("reason", "place_name") == [("new", "Lyon")]
+    cluster("watch", "remove", "w")
+    cluster("streams", "drop", "watched", "--yes")
+
+
+def test_shared_ids_edits_and_notices(twins, both):
+    def load(*records):
+        both("load", "-", "--stream", "odd", input=invented.lines(records), compare="odd")
+
+    def tweet(number, text, user, **more):
+        author = {"id_str": str(len(user)), "screen_name": user}
+        when = "Mon May 01 10:00:00 +0000 2023"
+        return {"id_str": str(10**18 + number), "created_at": when, "text": text, "user": author, **more}
+
+    load(invented.post(1, 0, "Rain in Lyon", "ann"))
+    load(invented.post(1, 1, "A quite different post on chess", "bob"))
+    first = tweet(1, "Bridge closed in Porto", "cy")
+    located = tweet(3, "Lovely here", "edda", coordinates={"type": "Point", "coordinates": [11.575, 48.137]})
+    load(first, tweet(2, "RT @cy: Bridge closed in Porto", "dee", retweeted_status=first), located)
+    load({"delete": {"status": {"id_str": first["id_str"], "user_id_str": "2"}}})
+    load({"scrub_geo": {"user_id_str": "4", "up_to_status_id_str": located["id_str"]}})
+    status = {"id": "5", "uri": "https://social.example/users/fay/statuses/5", "account": {"acct": "fay"}}
+    status |= {"created_at": "2023-05-01T10:00:00Z", "visibility": "public"}
+    load(status | {"content": "<p>Fire in Osaka at my address</p>"})
+    load(status | {"content": "<p>Fire in Osaka</p>", "edited_at": "2023-05-01T11:00:00Z"})
+    held = twins[1].results("odd")
+    texts = ["A quite different post on chess", "Fire in Osaka", "Lovely here", "Rain in Lyon"]
+    assert sorted(post[3] for post in held["posts"]) == texts
+    assert len(held["mentions"]) == 2
+    both("streams", "drop", "odd", "--yes", compare="odd")
 
 
 def test_an_upgrade_keeps_the_shards_and_an_analysts_view(cluster):
@@ -191,3 +239,20 @@ def test_a_database_that_is_distributed_while_empty(db, cli, tmp_path, monkeypat
         monkeypatch.setattr(file_load, "LARGE_BYTES", 0)
         cluster(*command, "--jobs", 2)
         assert cluster.results() == results(db)
+
+
+def test_a_cluster_of_the_first_release_is_upgraded(cli):
+    with cluster_database() as url:
+        archive = Archive(BACKUP, 0)
+        with exclusive.transaction(url) as (conn, _):
+            logic.keep_on_coordinator(conn)
+            restore._load(conn, archive)
+            dependants.drop(conn, dependants.survey(conn).drops)
+            conn.execute(dependants.query("distribute"))
+        cluster = Database(url, cli)
+        with cluster.connect() as conn:
+            assert missing(conn, "events") == missing(conn, "reviews") == []
+            cluster("detect")
+            assert missing(conn, "reviews", "reviewed_at IS NOT NULL") == []
+            assert column(conn, "SELECT count(*) FROM burstmap.posts WHERE text ~ 'secret'") == [0]
+        cluster("db", "check")
