@@ -247,6 +247,8 @@ def test_a_cluster_of_the_first_release_is_upgraded(cli):
         with exclusive.transaction(url) as (conn, _):
             logic.keep_on_coordinator(conn)
             restore._load(conn, archive)
+        with exclusive.transaction(url) as (conn, _):
+            logic.keep_on_coordinator(conn)
             dependants.drop(conn, dependants.survey(conn).drops)
             conn.execute(dependants.query("distribute"))
         cluster = Database(url, cli)

@@ -1,7 +1,8 @@
-"""What the shards do, and what they send to the coordinator, by the plans that auto_explain reports."""
+"""What the shards do and what they send back, by the plans that auto_explain reports on the workers."""
 
 import json
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 import pytest
@@ -10,82 +11,79 @@ from psycopg.conninfo import make_conninfo
 from burstmap.database import streams
 from burstmap.database.session import open_session
 from burstmap.detection.tasks import do_task
-from tests.admin.cluster.nodes import CITUS_URL
+from tests.admin.cluster.nodes import CITUS_URL, execute
 from tests.reading import column
 
-EXPLAINING = """
-    LOAD 'auto_explain';
-    SET auto_explain.log_min_duration = 0; SET auto_explain.log_nested_statements = on;
-    SET auto_explain.log_analyze = on; SET auto_explain.log_verbose = on;
-    SET auto_explain.log_format = json; SET auto_explain.log_level = notice;
-"""
+EXPLAINING = {
+    "session_preload_libraries": "auto_explain",
+    "auto_explain.log_min_duration": "0",
+    "auto_explain.log_analyze": "on",
+    "auto_explain.log_verbose": "on",
+    "auto_explain.log_format": "json",
+    "auto_explain.log_level": "notice",
+}
+SHARD_NUMBER = re.compile(r"_\d{6,}")
 
 
 class Fetch(NamedTuple):
-    """One query of the coordinator to the shards."""
+    """One query, as all the shards answered it."""
 
-    shards: int
+    runs: int
     rows: int
     columns: str
-    steps: set[str]  # in a shard's plan
+    steps: set[str]
     tables: set[str]
-    filters: str
 
     @property
     def carries_words(self):
-        return bool(re.search(r"\b(text|terms|wording)\b", self.columns))
+        return bool(re.search(r"\.(text|terms)\b(?!, ' ')", self.columns))
 
 
-def nodes(tree):
-    if isinstance(tree, dict):
-        yield tree
-    if isinstance(tree, dict | list):
-        for branch in tree.values() if isinstance(tree, dict) else tree:
-            yield from nodes(branch)
+def nodes(plan):
+    yield plan
+    for branch in plan.get("Plans", []):
+        yield from nodes(branch)
 
 
-def fetch(scan):
-    job = scan["Distributed Query"]["Job"]
-    remote = [node for node in nodes(job["Tasks"][0]["Remote Plan"]) if "Node Type" in node]
+def fetch(plans):
+    every = [node for plan in plans for node in nodes(plan)]
     return Fetch(
-        shards=job["Task Count"],
-        rows=round(scan["Actual Rows"]),
-        columns=" ".join(scan.get("Output", [])),
-        steps={node["Node Type"] for node in remote},
-        tables={re.sub(r"_\d+$", "", node["Relation Name"]) for node in remote if "Relation Name" in node},
-        filters=" ".join(node.get("Filter", "") for node in remote),
+        runs=len(plans),
+        rows=round(sum(plan["Actual Rows"] for plan in plans)),
+        columns=", ".join(plans[0].get("Output", [])),
+        steps={node["Node Type"] for node in every},
+        tables={SHARD_NUMBER.sub("", node["Relation Name"]) for node in every if "Relation Name" in node},
     )
 
 
 class Window:
-    """The fullest window, on a superuser's connection that explains whatever it runs."""
+    """The demo's fullest window."""
 
     def __init__(self, conn):
-        self.conn, self.stream, self._plans = conn, streams.named(conn, "default"), []
+        self.conn, self.stream, self._heard = conn, streams.named(conn, "default"), []
         [self.shards] = column(conn, "SELECT max(shard_count) FROM citus_tables")
         self.number, self.since, self.until, self.posts = conn.execute(
             "SELECT number, window_start, window_end, post_count FROM time_window WHERE stream_id = %s "
             "ORDER BY post_count DESC LIMIT 1",
             [self.stream.stream_id],
         ).fetchone()
-        conn.add_notice_handler(
-            lambda notice: self._plans.append(notice.message_primary.partition("plan:")[2])
-        )
-        conn.execute(EXPLAINING)
+        conn.add_notice_handler(lambda notice: self._heard.append(notice.message_primary))
 
     def fetches(self, action):
-        self._plans.clear()
+        self._heard.clear()
         action()
-        plans = [json.loads(plan) for plan in self._plans if "Distributed Query" in plan]
-        return [fetch(node) for node in nodes(plans) if "Distributed Query" in node and node["Actual Loops"]]
+        plans = defaultdict(list)
+        for told in (json.loads(each.partition("plan:")[2]) for each in self._heard if "plan:" in each):
+            if SHARD_NUMBER.search(told["Query Text"]):
+                plans[SHARD_NUMBER.sub("", told["Query Text"])].append(told["Plan"])
+        return [fetch(alike) for alike in plans.values()]
 
     def call(self, function, *arguments):
-        """The one fetch of a function, and the function's own rows."""
-        rows, query = [], f"SELECT * FROM {function}({', '.join(['%s'] * (1 + len(arguments)))})"
-        [only] = self.fetches(
-            lambda: rows.extend(self.conn.execute(query, [self.stream.stream_id, *arguments]))
-        )
-        assert only.shards == self.shards
+        """The one query that a function sends to each shard, and the function's own rows."""
+        rows, given = [], [self.stream.stream_id, *arguments]
+        query = f"SELECT * FROM {function}({', '.join(['%s'] * len(given))})"
+        [only] = self.fetches(lambda: rows.extend(self.conn.execute(query, given)))
+        assert only.runs == self.shards
         assert rows
         return only, rows
 
@@ -93,31 +91,39 @@ class Window:
 @pytest.fixture
 def window(cluster):
     with cluster.connect() as conn:
-        url = make_conninfo(CITUS_URL, dbname=conn.info.dbname)
-    with open_session(url) as conn, conn.transaction(force_rollback=True):
+        name = conn.info.dbname
+        workers = conn.execute("SELECT nodename, nodeport FROM pg_dist_node WHERE groupid <> 0").fetchall()
+    for host, port in workers:
+        execute(
+            make_conninfo(CITUS_URL, host=host, port=port),
+            "SET citus.enable_ddl_propagation = off",
+            *(f"ALTER ROLE CURRENT_USER IN DATABASE {name} SET {k} = '{v}'" for k, v in EXPLAINING.items()),
+        )
+    with open_session(make_conninfo(CITUS_URL, dbname=name)) as conn, conn.transaction(force_rollback=True):
         yield Window(conn)
 
 
 @pytest.mark.parametrize("tally", ["tally_posts", "tally_terms", "tally_places"])
 def test_the_shards_count_and_send_only_their_sums(window, tally):
-    sent, _ = window.call(tally, window.since, window.until)
-    assert "Aggregate" in sent.steps
+    sent, rows = window.call(tally, window.since, window.until)
+    assert "count(*)" in sent.columns
     assert "post_id" not in sent.columns
     assert not sent.carries_words
+    assert tally == "tally_posts" or sent.rows <= window.shards * len(rows)
 
 
 def test_the_shards_reduce_posts_to_wordings_before_voices_are_counted(window):
     sent, _ = window.call("count_voices", window.number)
     assert "Aggregate" in sent.steps
-    assert re.findall(r"remote_scan\.(\w+)", sent.columns) == ["wording", "speaker"]
+    assert sent.columns.startswith(('("left"(', '"left"('))
+    assert sent.rows < window.posts
 
 
 def test_the_shards_choose_the_candidates(window):
-    commonest = "SELECT term FROM tally_terms(1, %s, %s) ORDER BY occurrences DESC, term LIMIT 1"
-    [term] = column(window.conn, commonest, window.since, window.until)
-    sent, rows = window.call("candidate_posts", window.number, [term], "0", "2")
-    assert "p_report" in sent.filters
-    assert sent.rows == len(rows) < window.posts
+    commonest = "SELECT term FROM tally_terms(%s, %s, %s) ORDER BY occurrences DESC, term LIMIT 1"
+    terms = column(window.conn, commonest, window.stream.stream_id, window.since, window.until)
+    sent, rows = window.call("candidate_posts", window.number, terms, "0", "2")
+    assert sent.rows == len(rows) < window.posts / 2
 
 
 def test_the_shards_roll_mentions_up(window):
@@ -137,4 +143,5 @@ def test_a_step_fetches_a_windows_posts_at_most_once(window, step):
     sent = window.fetches(lambda: do_task(window.conn, window.stream, [step]))
     print(step, window.posts, *sent, sep="\n")
     [posts] = [each for each in sent if each.carries_words]
+    assert posts.runs == window.shards
     assert 0 < posts.rows <= window.posts
