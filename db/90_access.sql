@@ -1,4 +1,4 @@
--- Who may see and change what. Readers see schema burstmap; reviewers also write to burstmap.reviews.
+-- Who may see and change what. Readers see schema burstmap; reviewers also correct events and stories.
 
 -- Roles belong to the whole server. Each database has its own, so that a reader of one cannot read the next.
 CREATE FUNCTION access_role(kind text) RETURNS name
@@ -76,7 +76,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION burstmap.release IS
-'The version of Burstmap that set the database up, the revision of its tables, and the checksums of its views '
-'and of its gazetteer.';
+'The version of Burstmap that set the database up, the revision of its tables, and the checksums of its '
+'views and of its gazetteer.';
 
 SELECT open_access();

@@ -136,6 +136,11 @@ def test_a_reader_never_upgrades(small_db, cli, monkeypatch, change):
     assert "another Burstmap release" in refused.stderr
 
 
+def test_a_grant_names_the_owners_tables_that_it_shares(small_db, cli):
+    small_db.execute("CREATE TABLE burstmap.codes (); CREATE TABLE public.informants ()")
+    assert "your tables in schema burstmap: codes." in cli("db", "grant", "tove").stderr
+
+
 def test_a_stranger_is_told_what_to_ask_for(small_db, cli, monkeypatch):
     monkeypatch.setenv("BURSTMAP_DATABASE_URL", cli("db", "grant", "sven").stdout.strip())
     small_db.execute(f"REVOKE burstmap_reader_{small_db.info.dbname} FROM sven")

@@ -1,12 +1,19 @@
-"""Logins for colleagues, who may read schema `burstmap` and, as reviewers, write to `burstmap.reviews`."""
+"""Logins for colleagues, who may read schema `burstmap` and, as reviewers, correct events and stories."""
 
 import re
 import secrets
 
 from psycopg import errors, sql
 
+from burstmap.database.queries import scalar
 from burstmap.database.session import Connection
 from burstmap.errors import BurstmapError
+from burstmap.progress import log
+
+_OWN_TABLES = """
+    SELECT string_agg(tablename, ', ' ORDER BY tablename) FROM pg_tables
+    WHERE schemaname = 'burstmap' AND pg_has_role(tableowner, 'USAGE')
+"""
 
 
 def new_password() -> str:
@@ -36,6 +43,8 @@ def grant(conn: Connection, name: str, *, reviewer: bool, password: str | None) 
         if password:
             steps.append(f"\\password {name}")
         raise _needs_administrator(conn, steps) from None
+    if tables := scalar(conn, _OWN_TABLES):
+        log.warning(f"Readers also see your tables in schema burstmap: {tables}.")
 
 
 def revoke(conn: Connection, name: str) -> None:

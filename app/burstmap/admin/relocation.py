@@ -29,7 +29,7 @@ _STALE_PATHS = """
 
 def translator(conn: Connection, creations: str, entries: list[str]) -> Callable[[str], str]:
     """pg_dump names the schema of every type and function, and PostGIS cannot be moved to suit it."""
-    formerly = dict(_CREATION.findall(creations))
+    formerly: dict[str, str] = dict(_CREATION.findall(creations))
     # An analyst's table may be called `polygon`, as one of PostGIS's functions is.
     tables = {
         f"{words[-3]}.{words[-2]}" for words in map(str.split, entries) if words[0] in ("TABLE", "VIEW")
@@ -37,7 +37,8 @@ def translator(conn: Connection, creations: str, entries: list[str]) -> Callable
     moves: dict[str, str] = {}
     schemas: dict[str, str] = {}
     for extension, schema, members in conn.execute(_MEMBERS).fetchall():
-        if (former := formerly.get(extension, schema)) != schema:
+        former = formerly.get(extension, str(schema))
+        if former != schema:
             schemas[schema] = former
             names = {found[0] for member in members if (found := re.match(_NAME, member))}
             moves |= {f"{former}.{name}": f"{schema}.{name}" for name in names}
