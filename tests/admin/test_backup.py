@@ -197,7 +197,8 @@ def test_watches_come_back_and_their_old_alerts_are_not_sent(db, cli, tmp_path, 
         desk.detect(Told("river flood", written_posts(today, 3, "River floods the town"), "Porto"))
         assert column(db, "SELECT state FROM alert") == ["pending"]
         cli("db", "backup", tmp_path / "a.dump")
-        done = cli("db", "restore", tmp_path / "a.dump", "--yes")
+        done = cli("db", "restore", tmp_path / "a.dump", input="y\n")
+        assert "watch floods. Go on?" in done.stderr
         assert "will alert their targets of new stories: floods." in done.stderr
         assert SECRET not in done.stderr
         with connect() as conn, delivering(conn):

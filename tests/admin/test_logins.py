@@ -20,6 +20,7 @@ FOR_READERS = [
     ["map", "a.html", *IN_DEMO],
     ["qgis", "a.qgz", *IN_DEMO],
     ["watch", "list"],
+    ["gazetteer", "search", "Paris"],
     ["db", "url"],
 ]
 FOR_THE_OWNER = [

@@ -85,8 +85,8 @@ def _replace(archive: Archive, conn: Connection, alchemy: sqlalchemy.Connection)
     upgrade.lay_foundations(conn)
     conn.execute("INSERT INTO carried_tombstone TABLE kept_tombstone")
     upgrade.analyze(conn)
-    _quieten_watches(conn)
     _bring_up_to_date(conn, alchemy)
+    _quieten_watches(conn)
     logic.keep_on_coordinator(conn)
     dependants.put_back(conn, before)
     if new := [name for name in _streams(conn) if name not in known]:
@@ -125,8 +125,10 @@ def _streams(conn: Connection) -> list[str]:
 
 
 def _losses(conn: Connection, archive: Archive) -> list[str]:
-    """What a restore would replace: the streams, and the analysts' tables that the backup also holds."""
+    """What a restore would replace: the streams, the watches, and the analysts' tables that it also holds."""
     losses = [f"stream {name}" for name in _streams(conn)]
+    with suppress(errors.UndefinedTable):
+        losses += [f"watch {name}" for (name,) in conn.execute("SELECT name FROM watch ORDER BY name")]
     tables = {".".join(found.groups()) for found in map(_TABLE.fullmatch, archive.entries()) if found}
     present = {name for (name,) in conn.execute("SELECT schemaname || '.' || tablename FROM pg_tables")}
     if "public.layer_styles" in tables & present and styles.only_ours(conn):
