@@ -16,7 +16,7 @@ COMMENT ON COLUMN burstmap.place_areas.country_code IS 'ISO 3166-1 alpha-2.';
 COMMENT ON COLUMN burstmap.place_areas.region_code IS 'ISO 3166-2.';
 COMMENT ON COLUMN burstmap.place_areas.geom IS 'Its outline, simplified and cut at the antimeridian.';
 
--- An event's synopsis, then its earliest posts. Copies of one text count once.
+-- An event's synopsis, then its earliest posts, and retweets last. Copies of one text count once.
 CREATE FUNCTION leading_posts(of_event integer, wanted integer) RETURNS jsonb
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = burstmap_data, pg_temp AS $$
 DECLARE
@@ -28,7 +28,7 @@ BEGIN
 
     WITH unlike AS MATERIALIZED (
         SELECT DISTINCT ON (text COLLATE "C")
-            created_at, author, url, text, post_id, source,
+            created_at, author, url, text, post_id, source, retweet,
             source <> best_source OR post_id <> best_id AS supporting
         FROM event_post INNER JOIN post USING (stream_id, post_id, source)
         WHERE event_id = of_event
@@ -42,7 +42,7 @@ BEGIN
             'text', text
         ))
         FROM unlike
-        ORDER BY supporting, created_at, post_id, source
+        ORDER BY supporting, retweet, created_at, post_id, source
         LIMIT wanted
     )) INTO found_posts;
     RETURN found_posts;

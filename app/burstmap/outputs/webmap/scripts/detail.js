@@ -17,7 +17,7 @@ class Detail {
     byId("where").textContent = place ? isolated(place.address) : "No place";
     const hurt = toll(story.id ? story : event);
     Detail.fill("kind", event.type && element("span", {}, ...this.symbols.named(event.type)),
-      hurt && element("span", {}, element("strong", {}, hurt), " (reported, not verified)"));
+      hurt && element("span", {}, element("strong", {}, hurt), this.steps.size > 1 && " in all", " (unverified)"));
     const exactness = place ? !place.spot && "Where in this area is not known." : "Its posts give no place to map.";
     const about = dotted(this.dates.span(event.window), `event ${event.id}`, `rank ${event.rank}`, event.confirmed && "confirmed");
     Detail.fill("event",

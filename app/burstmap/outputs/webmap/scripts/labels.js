@@ -26,7 +26,9 @@ class Labels {
       const boxes = this.boxes(label);
       const free = boxes.filter((box) => this.fits(box));
       const clear = (others) => free.find((box) => !others.some((mark) => mark && ol.extent.intersects(box, mark)));
-      label.box = clear(marks) ?? clear(marks.slice(0, order)) ?? (label.needed && (free[0] ?? boxes[0]));
+      // It may lie over weaker marks if it is among the first, or if the map is full of them.
+      const pushy = order < 3 || labels.length > 60;
+      label.box = clear(marks) ?? (pushy ? clear(marks.slice(0, order)) : null) ?? (label.needed && (free[0] ?? boxes[0]));
       if (label.box) this.placed.push(label);
     });
     this.layer.setSource(new ol.source.Vector({ features: this.placed.map(Labels.feature) }));

@@ -46,7 +46,7 @@ function sitesOf(entries) {
     for (const event of [entry.lead, ...entry.events]) {
       const { place } = event;
       if (!place || sites.has(place) || (!place.spot && exact.has(place.country))) continue;
-      sites.set(place, { place, event, type: entry.type, killed: place === entry.place ? entry.killed : undefined });
+      sites.set(place, { place, event, type: event.type, killed: place === entry.place ? entry.killed : undefined });
     }
   }
   return [...sites.values()].sort((a, b) => b.event.score - a.event.score);
