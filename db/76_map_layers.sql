@@ -89,13 +89,15 @@ SELECT
             ))
         ) AS sites
     )::geometry (MULTIPOLYGON, 4326) AS geom,
-    e.type, e.killed, e.injured, is_spot(own.level, own.kind, own.area) AS is_spot
+    e.type, e.killed, e.injured, is_spot(own.level, own.kind, own.area) AS is_spot,
+    own.area IS NOT NULL AS has_outline
 FROM burstmap.events AS e
 INNER JOIN place AS own ON e.place_id = own.place_id;
 COMMENT ON VIEW burstmap.event_areas IS 'Each event as the ground that its main places cover.';
 COMMENT ON COLUMN burstmap.event_areas.geom IS
 'Their polygons. A place without one is a disc of 3 to 25 km, by its population.';
 COMMENT ON COLUMN burstmap.event_areas.is_spot IS 'As in event_markers.';
+COMMENT ON COLUMN burstmap.event_areas.has_outline IS 'Whether the gazetteer has a polygon of its place.';
 
 -- "Germany sends soldiers to Passau" is no journey, so places that hold each other make no flow.
 CREATE VIEW event_origin AS

@@ -40,8 +40,9 @@ class Camera {
   frame(places) {
     const points = places.length < 10 ? places.flatMap((place) => this.corners(place)) : places.map(({ xy }) => xy);
     if (!points.length) return;
+    const south = places.length < 10 ? -Infinity : -WORLD / 5; // one event in Antarctica would halve the map
     const [plain, pacific] = [0, WORLD / 2].map((middle) =>
-      ol.extent.boundingExtent(points.map(([x, y]) => [beside(x, middle), y])),
+      ol.extent.boundingExtent(points.map(([x, y]) => [beside(x, middle), Math.max(y, south)])),
     );
     const box = ol.extent.getWidth(pacific) < 0.7 * ol.extent.getWidth(plain) ? pacific : plain;
     this.go({ center: ol.extent.getCenter(box), resolution: this.fitting(ol.extent.getSize(box)) });

@@ -36,11 +36,11 @@ class Chart {
   // Marks shrink on a crowded map, and grow back as the view closes in. An area that can be seen has none.
   radius({ place, event }) {
     const metres = this.map.getView().getResolution();
-    if (!place.spot) {
-      place.breadth ??= Math.sqrt(this.land.polygons(place.id)[0]?.getArea() ?? 0);
-      return place.breadth > 9 * metres ? 0 : place.breadth ? 8 : 14;
-    }
     const room = Math.min(1, this.room * 1.3 ** Math.max(0, Math.log2(WORLD / 1024 / metres)));
+    if (!place.spot) {
+      const breadth = this.land.breadth(place);
+      return breadth > 9 * room * metres ? 0 : Math.round(room * (breadth ? 9 : 14));
+    }
     return Math.round(2 * Math.max(2.5, room * (3 + 11 * Math.sqrt(Math.min(event.score / this.topScore, 1.5))))) / 2;
   }
 
@@ -59,8 +59,9 @@ class Chart {
   }
 
   shaded({ place, type }, opacity, width) {
-    const style = place.spot || this.symbols.shade(type, opacity, width);
-    return place.spot ? [] : this.land.polygons(place.id).map((polygon) => [polygon, style]);
+    if (place.spot) return [];
+    const style = this.symbols.shade(type, opacity, width);
+    return this.land.polygons(place.id).map((polygon) => [polygon, style]);
   }
 
   // Sites come strongest first.
@@ -70,8 +71,9 @@ class Chart {
     this.room = Math.max(0.4, (20 / crowding) ** 0.3);
     const features = sites.map((site, order) => pointFeature(site.place.xy, { site, order }));
     this.marks.setSource(new ol.source.Vector({ features }));
-    const opacity = ({ event }) => 0.08 + 0.24 * Math.sqrt(Math.min(event.score / this.topScore, 1));
-    this.shades.setSource(Chart.source(sites.flatMap((site) => this.shaded(site, opacity(site), 0.5))));
+    // Shades pale on a crowded map too, where they lie on top of each other.
+    const opacity = ({ event }) => this.room * (0.05 + 0.3 * Math.min(event.score / this.topScore, 1));
+    this.shades.setSource(Chart.source(sites.flatMap((site) => this.shaded(site, opacity(site), 0.7 * this.room ** 2))));
   }
 
   // Bring out an event, or none, with its story's sites and its secondary places.
@@ -84,7 +86,7 @@ class Chart {
     const [own] = this.told;
     if (own) own.killed = event.killed;
     const marks = this.told.map((site) => [new ol.geom.Point(site.place.xy), () => this.mark(site, site === own)]);
-    this.chosen.setSource(Chart.source(own ? [...this.shaded(own, 0.25, 2), ...tiesOf(event), ...marks.reverse()] : []));
+    this.chosen.setSource(Chart.source(own ? [...this.shaded(own, 0.15, 2), ...tiesOf(event), ...marks.reverse()] : []));
     for (const layer of [this.marks, this.shades]) layer.setOpacity(own ? 0.45 : 1);
     this.label();
   }
@@ -125,7 +127,7 @@ class Chart {
     if (nearest?.distance < 4) return nearest.site.event;
     const point = [beside(coordinate[0], 0), coordinate[1]];
     const holds = ({ place }) => !place.spot && this.land.polygons(place.id).some((each) => each.intersectsCoordinate(point));
-    const area = () => sites.filter(holds).sort((a, b) => a.place.breadth - b.place.breadth)[0];
+    const area = () => sites.filter(holds).sort((a, b) => this.land.breadth(a.place) - this.land.breadth(b.place))[0];
     return this.labels.eventAt([x, y]) ?? (nearest?.site ?? area())?.event;
   }
 }

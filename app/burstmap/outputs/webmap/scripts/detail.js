@@ -31,7 +31,9 @@ class Detail {
       element("p", { className: "aside" }, dotted(...event.keywords.map(isolated))));
 
     for (const [step, button] of this.steps) button.setAttribute("aria-current", step === event);
-    this.steps.get(event).scrollIntoView({ block: "nearest", inline: "nearest" });
+    // A step that was just clicked must stay under the pointer.
+    const side = fresh ? "center" : "nearest";
+    this.steps.get(event).scrollIntoView({ block: side, inline: side, container: "nearest" });
     if (fresh) {
       this.section.scrollTop = 0;
       byId("where").focus({ preventScroll: true });

@@ -27,9 +27,16 @@ class Form {
     });
     for (const part of [byId("types"), byId("killed").parentNode, byId("deadliest")]) part.hidden = !this.types.length;
 
-    byId("keys").prepend(...symbols.types.map((type) => element("span", {}, ...symbols.named(type))));
-    byId("vague").hidden = !events.some(({ place }) => place && !place.spot);
+    this.keys = new Map(symbols.types.map((type) => [type, element("span", {}, ...symbols.named(type))]));
+    byId("keys").prepend(...this.keys.values());
     byId("legend").open = byId("filters").open = matchMedia("(min-width: 761px) and (min-height: 561px)").matches;
+  }
+
+  // The legend has what these events need.
+  explain(events) {
+    const types = new Set(events.map(({ type }) => type ?? ""));
+    for (const [type, key] of this.keys) key.hidden = !types.has(type);
+    byId("vague").hidden = !events.some(({ place }) => place && !place.spot);
   }
 
   show(state) {

@@ -41,6 +41,11 @@ class Land {
     return this.decoded.get(id);
   }
 
+  // About how many metres its mainland is across, or 0.
+  breadth(place) {
+    return (place.breadth ??= Math.sqrt(this.polygons(place.id)[0]?.getArea() ?? 0));
+  }
+
   // These places have the labels of events instead.
   leaveUnnamed(places) {
     this.labelled = new Set(places.map(({ id }) => id));

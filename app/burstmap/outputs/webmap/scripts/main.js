@@ -53,6 +53,7 @@ function show(next, fromMap = false) {
     const entries = entriesOf(shown, position !== null);
     timeline.mark(position, state);
     chart.show(sitesOf(entries));
+    form.explain(shown);
     list.show(entries, state.order);
   }
   showPanel(wasOpen, position !== null);

@@ -1,6 +1,6 @@
 {% import "parts.xml" as p %}
 {% set rules = [
-  ("Somewhere in here (coloured by type)", "NOT is_spot", 0),
+  ("Somewhere in here (coloured by type)", "NOT is_spot AND has_outline", 0),
   ("Sites of the top five events", "is_spot AND rank <= 5", 48000000),
 ] %}
 {% call p.renderer(rules, "score") %}
