@@ -27,7 +27,9 @@ class Address {
 
   // A run of changes of one kind, such as typing or playing, is one step for Back. Browsers ration the writes.
   write(state, run) {
-    const query = new URLSearchParams(Address.KEYS.filter((key) => state[key]).map((key) => [key, state[key]]));
+    const query = new URLSearchParams(
+      Address.KEYS.filter((key) => state[key]).map((key) => [key, state[key]]),
+    );
     const hash = `#${String(query).replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
     clearTimeout(this.timer);
     if (run && run === this.run) {

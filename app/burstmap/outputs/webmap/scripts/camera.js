@@ -16,7 +16,11 @@ class Camera {
 
   // Where a point is on the screen, on the copy of the world that is in the middle.
   projector() {
-    const [[width, height], [x0, y0], metres] = [this.map.getSize(), this.view.getCenter(), this.view.getResolution()];
+    const [[width, height], [x0, y0], metres] = [
+      this.map.getSize(),
+      this.view.getCenter(),
+      this.view.getResolution(),
+    ];
     return ([x, y]) => [width / 2 + (beside(x, x0) - x0) / metres, height / 2 - (y - y0) / metres];
   }
 
@@ -38,7 +42,8 @@ class Camera {
 
   // Show these places. If they lie close together across the antimeridian, the view stays on them.
   frame(places) {
-    const points = places.length < 10 ? places.flatMap((place) => this.corners(place)) : places.map(({ xy }) => xy);
+    const points =
+      places.length < 10 ? places.flatMap((place) => this.corners(place)) : places.map(({ xy }) => xy);
     if (!points.length) return;
     const south = places.length < 10 ? -Infinity : -WORLD / 5; // one event in Antarctica would halve the map
     const [plain, pacific] = [0, WORLD / 2].map((middle) =>
@@ -51,7 +56,10 @@ class Camera {
   // Put a place in the very middle, so that zooming leads to it, with the places that it is tied to round it.
   centre(place, tied, onlyCloser) {
     const [x0, y0] = place.xy;
-    const offsets = [...this.corners(place), ...tied.map(({ xy }) => xy)].map(([x, y]) => [beside(x, x0) - x0, y - y0]);
+    const offsets = [...this.corners(place), ...tied.map(({ xy }) => xy)].map(([x, y]) => [
+      beside(x, x0) - x0,
+      y - y0,
+    ]);
     const size = [0, 1].map((axis) => 2 * Math.max(...offsets.map((offset) => Math.abs(offset[axis]))));
     const resolution = Math.min(this.fitting(size), onlyCloser ? this.view.getResolution() : Infinity);
     this.go({ center: place.xy, resolution });
@@ -65,7 +73,9 @@ class Camera {
 
   // Where it looks, or is on its way to.
   position() {
-    return this.view.getAnimating() ? this.goal : { center: this.view.getCenter(), resolution: this.view.getResolution() };
+    return this.view.getAnimating()
+      ? this.goal
+      : { center: this.view.getCenter(), resolution: this.view.getResolution() };
   }
 
   go({ center: [x, y], resolution }) {

@@ -21,7 +21,14 @@ class Chart {
     });
     this.camera = new Camera(this.map, this.land);
     this.labels = new Labels(this.camera);
-    this.map.setLayers([...this.land.outlines, this.shades, this.land.names, this.marks, this.chosen, this.labels.layer]);
+    this.map.setLayers([
+      ...this.land.outlines,
+      this.shades,
+      this.land.names,
+      this.marks,
+      this.chosen,
+      this.labels.layer,
+    ]);
     this.map.on("moveend", () => this.label());
     // Not "click": a choice moves the map, so the second half of a double click would land elsewhere.
     this.map.on("singleclick", ({ coordinate, originalEvent }) => {
@@ -41,7 +48,10 @@ class Chart {
       const breadth = this.land.breadth(place);
       return breadth > 9 * room * metres ? 0 : Math.round(room * (breadth ? 9 : 14));
     }
-    return Math.round(2 * Math.max(2.5, room * (3 + 11 * Math.sqrt(Math.min(event.score / this.topScore, 1.5))))) / 2;
+    return (
+      Math.round(2 * Math.max(2.5, room * (3 + 11 * Math.sqrt(Math.min(event.score / this.topScore, 1.5))))) /
+      2
+    );
   }
 
   mark(site, chosen) {
@@ -73,7 +83,9 @@ class Chart {
     this.marks.setSource(new ol.source.Vector({ features }));
     // Shades pale on a crowded map too, where they lie on top of each other.
     const opacity = ({ event }) => this.room * (0.05 + 0.3 * Math.min(event.score / this.topScore, 1));
-    this.shades.setSource(Chart.source(sites.flatMap((site) => this.shaded(site, opacity(site), 0.7 * this.room ** 2))));
+    this.shades.setSource(
+      Chart.source(sites.flatMap((site) => this.shaded(site, opacity(site), 0.7 * this.room ** 2))),
+    );
   }
 
   // Bring out an event, or none, with its story's sites and its secondary places.
@@ -85,8 +97,13 @@ class Chart {
     this.told.sort((a, b) => (b.event === event) - (a.event === event));
     const [own] = this.told;
     if (own) own.killed = event.killed;
-    const marks = this.told.map((site) => [new ol.geom.Point(site.place.xy), () => this.mark(site, site === own)]);
-    this.chosen.setSource(Chart.source(own ? [...this.shaded(own, 0.15, 2), ...tiesOf(event), ...marks.reverse()] : []));
+    const marks = this.told.map((site) => [
+      new ol.geom.Point(site.place.xy),
+      () => this.mark(site, site === own),
+    ]);
+    this.chosen.setSource(
+      Chart.source(own ? [...this.shaded(own, 0.15, 2), ...tiesOf(event), ...marks.reverse()] : []),
+    );
     for (const layer of [this.marks, this.shades]) layer.setOpacity(own ? 0.45 : 1);
     this.label();
   }
@@ -106,7 +123,11 @@ class Chart {
       needed: site.event === this.event,
     }));
     const origins = (this.event?.origins ?? []).map((place) => ({
-      place, radius: 3, text: place.name, colour: Symbols.FLOW, needed: true,
+      place,
+      radius: 3,
+      text: place.name,
+      colour: Symbols.FLOW,
+      needed: true,
     }));
     const rest = labels.slice(1).filter(({ place }) => !this.event?.origins.includes(place));
     this.labels.lay([...labels.slice(0, 1), ...origins, ...rest]);
@@ -121,13 +142,17 @@ class Chart {
     const sites = this.stacked();
     const near = sites
       .map((site) => ({ site, distance: Math.hypot(...ol.coordinate.add(pixelOf(site.place.xy), [-x, -y])) }))
-      .filter(({ site, distance }) => distance < 40 && this.radius(site) && distance <= this.radius(site) + reach);
+      .filter(
+        ({ site, distance }) => distance < 40 && this.radius(site) && distance <= this.radius(site) + reach,
+      );
     if (near.length) near[0].distance -= 1.5;
     const [nearest] = near.sort((a, b) => a.distance - b.distance);
     if (nearest?.distance < 4) return nearest.site.event;
     const point = [beside(coordinate[0], 0), coordinate[1]];
-    const holds = ({ place }) => !place.spot && this.land.polygons(place.id).some((each) => each.intersectsCoordinate(point));
-    const area = () => sites.filter(holds).sort((a, b) => this.land.breadth(a.place) - this.land.breadth(b.place))[0];
+    const holds = ({ place }) =>
+      !place.spot && this.land.polygons(place.id).some((each) => each.intersectsCoordinate(point));
+    const area = () =>
+      sites.filter(holds).sort((a, b) => this.land.breadth(a.place) - this.land.breadth(b.place))[0];
     return this.labels.eventAt([x, y]) ?? (nearest?.site ?? area())?.event;
   }
 }

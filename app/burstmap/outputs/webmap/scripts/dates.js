@@ -8,7 +8,9 @@ class Dates {
     const clock = format("en-GB", time);
     this.windows = windows;
     this.zone = zone;
-    this.wholeDays = windows.every((bounds) => bounds.every((bound) => clock.format(1000 * bound) === "00:00"));
+    this.wholeDays = windows.every((bounds) =>
+      bounds.every((bound) => clock.format(1000 * bound) === "00:00"),
+    );
     this.instants = format("en-GB", { ...date, ...time });
     this.starts = this.wholeDays ? format("en-GB", date) : this.instants;
     this.calendar = format("sv-SE"); // which writes 2024-03-17
@@ -37,7 +39,9 @@ class Dates {
 
   // A window as the address names it.
   name(position) {
-    return position === null ? "" : new Date(1000 * this.windows[position][0]).toISOString().replace(".000", "");
+    return position === null
+      ? ""
+      : new Date(1000 * this.windows[position][0]).toISOString().replace(".000", "");
   }
 
   // The window that holds a time, or null.

@@ -2,11 +2,20 @@
 
 class Form {
   constructor(events, countries, dates, symbols, onChange) {
-    this.fields = { q: "search", country: "country", killed: "killed", since: "since", until: "until", order: "order" };
+    this.fields = {
+      q: "search",
+      country: "country",
+      killed: "killed",
+      since: "since",
+      until: "until",
+      order: "order",
+    };
     for (const [key, id] of Object.entries(this.fields)) {
       const field = (this.fields[key] = byId(id));
       const typed = field.tagName === "INPUT";
-      field.addEventListener(typed ? "input" : "change", () => onChange({ [key]: field.value }, typed && key));
+      field.addEventListener(typed ? "input" : "change", () =>
+        onChange({ [key]: field.value }, typed && key),
+      );
     }
     byId("clear").addEventListener("click", () => {
       onChange(Object.fromEntries([...FILTERS, "window"].map((key) => [key, ""])));
@@ -23,13 +32,21 @@ class Form {
     this.types = symbols.types.filter(Boolean).map((value) => element("input", { type: "checkbox", value }));
     byId("types").append(...this.types.map((box) => element("label", {}, box, ...symbols.named(box.value))));
     byId("types").addEventListener("change", () => {
-      onChange({ type: this.types.filter(({ checked }) => checked).map(({ value }) => value).join() });
+      onChange({
+        type: this.types
+          .filter(({ checked }) => checked)
+          .map(({ value }) => value)
+          .join(),
+      });
     });
-    for (const part of [byId("types"), byId("killed").parentNode, byId("deadliest")]) part.hidden = !this.types.length;
+    for (const part of [byId("types"), byId("killed").parentNode, byId("deadliest")])
+      part.hidden = !this.types.length;
 
     this.keys = new Map(symbols.types.map((type) => [type, element("span", {}, ...symbols.named(type))]));
     byId("keys").prepend(...this.keys.values());
-    byId("legend").open = byId("filters").open = matchMedia("(min-width: 761px) and (min-height: 561px)").matches;
+    byId("legend").open = byId("filters").open = matchMedia(
+      "(min-width: 761px) and (min-height: 561px)",
+    ).matches;
   }
 
   // The legend has what these events need.
@@ -41,7 +58,8 @@ class Form {
 
   show(state) {
     // Setting a field while it is being typed in would move the cursor.
-    for (const [key, field] of Object.entries(this.fields)) if (field.value !== state[key]) field.value = state[key];
+    for (const [key, field] of Object.entries(this.fields))
+      if (field.value !== state[key]) field.value = state[key];
     for (const box of this.types) box.checked = state.type.split(",").includes(box.value);
     const set = FILTERS.filter((key) => key !== "q" && state[key]).length;
     byId("set").textContent = set ? `(${set} set)` : "";

@@ -2,7 +2,16 @@
 
 class Labels {
   static MOST_TRIED = 200; // of the strongest in sight, which is more than a screen has room for
-  static SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]];
+  static SIDES = [
+    [1, 0],
+    [-1, 0],
+    [0, -1],
+    [0, 1],
+    [1, -1],
+    [1, 1],
+    [-1, -1],
+    [-1, 1],
+  ];
 
   constructor(camera) {
     this.camera = camera;
@@ -20,15 +29,21 @@ class Labels {
       const pixel = pixelOf(label.place.xy);
       if (this.camera.inSight(pixel) && labels.push({ ...label, pixel }) === Labels.MOST_TRIED) break;
     }
-    const marks = labels.map(({ pixel: [x, y], radius }) => radius && [x - radius, y - radius, x + radius, y + radius]);
+    const marks = labels.map(
+      ({ pixel: [x, y], radius }) => radius && [x - radius, y - radius, x + radius, y + radius],
+    );
     this.placed = [];
     labels.forEach((label, order) => {
       const boxes = this.boxes(label);
       const free = boxes.filter((box) => this.fits(box));
-      const clear = (others) => free.find((box) => !others.some((mark) => mark && ol.extent.intersects(box, mark)));
+      const clear = (others) =>
+        free.find((box) => !others.some((mark) => mark && ol.extent.intersects(box, mark)));
       // It may lie over weaker marks if it is among the first, or if the map is full of them.
       const pushy = order < 3 || labels.length > 60;
-      label.box = clear(marks) ?? (pushy ? clear(marks.slice(0, order)) : null) ?? (label.needed && (free[0] ?? boxes[0]));
+      label.box =
+        clear(marks) ??
+        (pushy ? clear(marks.slice(0, order)) : null) ??
+        (label.needed && (free[0] ?? boxes[0]));
       if (label.box) this.placed.push(label);
     });
     this.layer.setSource(new ol.source.Vector({ features: this.placed.map(Labels.feature) }));
@@ -38,12 +53,13 @@ class Labels {
     return `${place.spot ? "" : "italic "}${event ? "bold 12px" : "11px"} system-ui, sans-serif`;
   }
 
-  // Where a label may stand, the best first. That of an area stands on its middle if it can.
+  // Where a label may stand, the best first. That of a shaded area stays over its middle.
   boxes(label) {
     this.ruler.font = Labels.font(label);
     const [halfWidth, halfHeight] = [this.ruler.measureText(label.text).width / 2 + 2, 8];
     // Off a corner or at a distance, it could be taken for another mark's.
-    const [gaps, sides] = label.needed ? [[1, 12, 24], Labels.SIDES] : [[1], Labels.SIDES.slice(0, 4)];
+    const square = Labels.SIDES.slice(label.radius ? 0 : 2, 4);
+    const [gaps, sides] = label.needed ? [[1, 12, 24], Labels.SIDES] : [[1], square];
     const offsets = gaps.flatMap((gap) =>
       sides.map(([x, y]) => [x * (label.radius + gap + halfWidth), y * (label.radius + gap + halfHeight)]),
     );

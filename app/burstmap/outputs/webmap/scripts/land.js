@@ -12,11 +12,15 @@ class Land {
     const outlines = (wanted, options) => {
       // Decoded when first drawn. Each island is a feature, so that those out of sight cost nothing.
       const loader = async () =>
-        areas.filter(([, level]) => level === wanted).flatMap(([id]) => this.polygons(id).map((each) => new ol.Feature(each)));
+        areas
+          .filter(([, level]) => level === wanted)
+          .flatMap(([id]) => this.polygons(id).map((each) => new ol.Feature(each)));
       return new ol.layer.VectorImage({ source: new ol.source.Vector({ loader }), ...options });
     };
     this.outlines = [
-      outlines("country", { style: { "fill-color": "#fbfaf7", "stroke-color": "#b6b9ba", "stroke-width": 0.6 } }),
+      outlines("country", {
+        style: { "fill-color": "#fbfaf7", "stroke-color": "#b6b9ba", "stroke-width": 0.6 },
+      }),
       outlines("region", { minZoom: 4.5, style: { "stroke-color": "#96969630", "stroke-width": 0.7 } }),
     ];
     const features = names.map(([place, name, level, population, point], order) =>
@@ -35,8 +39,12 @@ class Land {
   polygons(id) {
     if (!this.decoded.has(id)) {
       const polyline = new ol.format.Polyline({ factor: 1e3 });
-      const ring = (encoded) => polyline.readGeometry(encoded, { featureProjection: "EPSG:3857" }).getCoordinates();
-      this.decoded.set(id, (this.encoded.get(id) ?? []).map((rings) => new ol.geom.Polygon(rings.map(ring))));
+      const ring = (encoded) =>
+        polyline.readGeometry(encoded, { featureProjection: "EPSG:3857" }).getCoordinates();
+      this.decoded.set(
+        id,
+        (this.encoded.get(id) ?? []).map((rings) => new ol.geom.Polygon(rings.map(ring))),
+      );
     }
     return this.decoded.get(id);
   }
@@ -63,7 +71,9 @@ class Land {
       padding: [6, 6, 6, 6],
       ...(country ? {} : { textAlign: "left", offsetX: 5 }),
     });
-    const image = country ? null : new ol.style.Circle({ radius: 1.8, fill: new ol.style.Fill({ color: "#8a8c90" }) });
+    const image = country
+      ? null
+      : new ol.style.Circle({ radius: 1.8, fill: new ol.style.Fill({ color: "#8a8c90" }) });
     return new ol.style.Style({ text, image });
   }
 }

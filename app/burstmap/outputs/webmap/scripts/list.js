@@ -18,9 +18,12 @@ class StoryList {
     const placeless = events.filter(({ place }) => !place).length;
     const stories = this.hasStories ? `${counted(entries.length, "story", "stories")} in ` : "";
     const off = placeless ? `, ${figure(placeless)} with no place on the map` : "";
-    byId("summary").textContent = events.length ? stories + counted(events.length, "event") + off : "No events";
+    byId("summary").textContent = events.length
+      ? stories + counted(events.length, "event") + off
+      : "No events";
     this.rows.show([...entries].sort(StoryList.ORDERS.get(order) ?? (() => 0)));
-    this.scrolled = 0;
+    // Back to the first row, but without moving the filters while they are in use.
+    this.scrolled = this.section.scrollTop = Math.min(this.section.scrollTop, byId("tally").offsetTop);
   }
 
   leave(story) {

@@ -12,7 +12,9 @@ const address = new Address(events, (visited) => {
 });
 const chart = new Chart(data.base, events, symbols, (event) => choose(event, true));
 const timeline = new Timeline(dates, slide);
-const form = new Form(events, data.base.countries, dates, symbols, (changes, run) => change({ ...changes, event: "" }, run));
+const form = new Form(events, data.base.countries, dates, symbols, (changes, run) =>
+  change({ ...changes, event: "" }, run),
+);
 const list = new StoryList(dates, symbols, data.stories.length > 0, choose);
 const detail = new Detail(dates, symbols, choose);
 
@@ -33,7 +35,10 @@ function choose(event, fromMap) {
 
 // The open story stays open if it has an event in the new window.
 function slide(position, run) {
-  const event = position === null ? chosen : [chosen, ...(chosen?.story.events ?? [])].find((each) => each?.window === position);
+  const event =
+    position === null
+      ? chosen
+      : [chosen, ...(chosen?.story.events ?? [])].find((each) => each?.window === position);
   change({ window: dates.name(position), event: String(event?.id ?? "") }, run);
 }
 
@@ -68,7 +73,9 @@ function showPanel(wasOpen, inOneWindow) {
   if (chosen) {
     list.leave(chosen.story);
     if (chosen !== wasOpen) detail.show(chosen);
-    const there = shown.filter(({ place, story }) => place && place === chosen.place && story !== chosen.story);
+    const there = shown.filter(
+      ({ place, story }) => place && place === chosen.place && story !== chosen.story,
+    );
     detail.list(entriesOf(there, inOneWindow));
   } else if (wasOpen) {
     detail.section.hidden = true;

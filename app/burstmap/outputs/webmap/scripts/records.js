@@ -33,8 +33,20 @@ function entriesOf(events, inOneWindow) {
     const whole = story.lead && shown.length === story.events.length + story.others.length;
     const { place, type } = whole ? story : shown[0];
     const { killed, injured } = story.id && (whole || !inOneWindow) ? story : shown[0];
-    const [first, last] = [Math.min, Math.max].map((end) => shown.reduce((a, b) => end(a, b.window), shown[0].window));
-    return { story, events: shown, lead: whole ? story.lead : shown[0], place, type, killed, injured, first, last };
+    const [first, last] = [Math.min, Math.max].map((end) =>
+      shown.reduce((a, b) => end(a, b.window), shown[0].window),
+    );
+    return {
+      story,
+      events: shown,
+      lead: whole ? story.lead : shown[0],
+      place,
+      type,
+      killed,
+      injured,
+      first,
+      last,
+    };
   });
 }
 
@@ -46,7 +58,12 @@ function sitesOf(entries) {
     for (const event of [entry.lead, ...entry.events]) {
       const { place } = event;
       if (!place || sites.has(place) || (!place.spot && exact.has(place.country))) continue;
-      sites.set(place, { place, event, type: event.type, killed: place === entry.place ? entry.killed : undefined });
+      sites.set(place, {
+        place,
+        event,
+        type: event.type,
+        killed: place === entry.place ? entry.killed : undefined,
+      });
     }
   }
   return [...sites.values()].sort((a, b) => b.event.score - a.event.score);

@@ -16,7 +16,9 @@ class Rows {
 
   extend() {
     const listed = this.list.childElementCount;
-    const rows = this.entries.slice(listed, listed + Rows.PAGE).map((entry) => element("li", {}, this.row(entry)));
+    const rows = this.entries
+      .slice(listed, listed + Rows.PAGE)
+      .map((entry) => element("li", {}, this.row(entry)));
     this.list.append(...rows);
     const left = this.entries.length - listed - rows.length;
     Object.assign(this.more, { hidden: !left, textContent: `Show more (${figure(left)} left)` });
@@ -32,19 +34,39 @@ class Rows {
     const { story, events, lead } = entry;
     const all = story.events.length + story.others.length;
     const share = events.length < all ? `${figure(events.length)} of ` : "";
-    const posts = counted(events.reduce((sum, { count }) => sum + count, 0), "post");
-    const facts = dotted(entry.type && capitalised(entry.type), all > 1 && share + counted(all, "event"), posts);
-    const further = new Set(events.map(({ place }) => place).filter((place) => place?.spot && place !== entry.place)).size;
+    const posts = counted(
+      events.reduce((sum, { count }) => sum + count, 0),
+      "post",
+    );
+    const facts = dotted(
+      entry.type && capitalised(entry.type),
+      all > 1 && share + counted(all, "event"),
+      posts,
+    );
+    const further = new Set(
+      events.map(({ place }) => place).filter((place) => place?.spot && place !== entry.place),
+    ).size;
     const where = entry.place ? isolated(entry.place.name) : "No place";
     const hurt = toll(entry);
     return element(
       "button",
       { className: "row", onclick: () => this.onChoose(lead) },
       this.symbols.icon(entry.type),
-      element("span", {}, element("b", { className: entry.place ? "" : "nowhere" }, where), further && ` and ${further} more`),
+      element(
+        "span",
+        {},
+        element("b", { className: entry.place ? "" : "nowhere" }, where),
+        further && ` and ${further} more`,
+      ),
       element("span", { className: "aside" }, this.dates.span(entry.first, entry.last)),
       written("span", "text", lead.synopsis),
-      element("span", { className: "facts aside" }, hurt && element("strong", {}, hurt), hurt && " · ", facts),
+      element(
+        "span",
+        { className: "facts aside" },
+        hurt && element("strong", {}, hurt),
+        hurt && " · ",
+        facts,
+      ),
       this.strip(entry),
     );
   }
@@ -55,7 +77,8 @@ class Rows {
     const { length } = this.dates.windows;
     const canvas = element("canvas", { className: "strip", width: ticks, height: 1, ariaHidden: true });
     const pen = Object.assign(canvas.getContext("2d"), { fillStyle: `rgb(${this.symbols.colour(type)})` });
-    for (const { window } of story.events) pen.fillRect(Math.floor((window * ticks) / length), 0, Math.ceil(ticks / length), 1);
+    for (const { window } of story.events)
+      pen.fillRect(Math.floor((window * ticks) / length), 0, Math.ceil(ticks / length), 1);
     return canvas;
   }
 }

@@ -3,7 +3,9 @@
 // The places where its story was before, one for each window, and then its own.
 function wayTo(event) {
   const earlier = event.story.events.filter((step) => step.start < event.start && step.place?.spot);
-  const way = [...earlier.filter((step, i) => step.start !== earlier[i - 1]?.start), event].map(({ place }) => place);
+  const way = [...earlier.filter((step, i) => step.start !== earlier[i - 1]?.start), event].map(
+    ({ place }) => place,
+  );
   return event.place.spot ? way.filter((place, i) => place !== way[i - 1]) : [];
 }
 
@@ -20,10 +22,16 @@ function arc({ xy: [x, y0] }, { xy: [x1, y1] }, colour) {
 // Pairs of a geometry and its style.
 function tiesOf(event) {
   const way = wayTo(event);
-  const image = new ol.style.Circle({ radius: 3, stroke: Symbols.pen(Symbols.FLOW, 1.5), fill: Symbols.brush("255,255,255", 1) });
+  const image = new ol.style.Circle({
+    radius: 3,
+    stroke: Symbols.pen(Symbols.FLOW, 1.5),
+    fill: Symbols.brush("255,255,255", 1),
+  });
   return [
     ...way.slice(1).map((place, i) => arc(way[i], place, Symbols.INK)),
     ...event.origins.map((origin) => arc(origin, event.place, Symbols.FLOW)),
-    ...event.origins.filter(({ spot }) => spot).map(({ xy }) => [new ol.geom.Point(xy), new ol.style.Style({ image })]),
+    ...event.origins
+      .filter(({ spot }) => spot)
+      .map(({ xy }) => [new ol.geom.Point(xy), new ol.style.Style({ image })]),
   ];
 }

@@ -11,7 +11,10 @@ class Timeline {
     this.slider = Object.assign(byId("slider"), { max: windows.length - 1 });
     this.slider.style.setProperty("--bar", `${100 / windows.length}%`);
     this.slider.addEventListener("input", () => this.pick(this.slider.valueAsNumber, "slide"));
-    this.slider.addEventListener("click", () => this.position === null && this.pick(this.slider.valueAsNumber));
+    this.slider.addEventListener(
+      "click",
+      () => this.position === null && this.pick(this.slider.valueAsNumber),
+    );
     byId("first").textContent = dates.start(windows[0][0]);
     byId("last").textContent = dates.start(windows.at(-1)[0]);
 
@@ -22,7 +25,9 @@ class Timeline {
       const position = Math.max(0, Math.min(((clientX - left) / width) * windows.length, windows.length - 1));
       this.pick(this.busiest(Math.floor(position / this.windowsPerBar)));
     });
-    byId("all").addEventListener("click", () => this.pick(this.position === null ? this.slider.valueAsNumber : null));
+    byId("all").addEventListener("click", () =>
+      this.pick(this.position === null ? this.slider.valueAsNumber : null),
+    );
     byId("play").addEventListener("click", () => (this.timer ? this.stop() : this.play()));
   }
 
@@ -57,7 +62,10 @@ class Timeline {
     this.posts = new Array(this.dates.windows.length).fill(0);
     for (const event of events) this.posts[event.window] += event.count;
     const width = this.windowsPerBar;
-    const heights = Array.from({ length: Math.ceil(this.posts.length / width) }, (_, bar) => this.posts[this.busiest(bar)]);
+    const heights = Array.from(
+      { length: Math.ceil(this.posts.length / width) },
+      (_, bar) => this.posts[this.busiest(bar)],
+    );
     const tallest = Math.max(...heights);
     this.bars = heights.map((height, bar) =>
       height ? `M${(bar + 0.08) * width} 1v${-Math.max(height / tallest, 0.05)}h${0.84 * width}V1z` : "",
@@ -71,7 +79,9 @@ class Timeline {
     const all = position === null;
     const { windows, zone } = this.dates;
     const first = since ? windows.findIndex((_, index) => this.dates.days(index)[1] >= since) : 0;
-    const last = until ? windows.findLastIndex((_, index) => this.dates.days(index)[0] <= until) : windows.length - 1;
+    const last = until
+      ? windows.findLastIndex((_, index) => this.dates.days(index)[0] <= until)
+      : windows.length - 1;
     const range = first >= 0 && first <= last ? this.dates.span(first, last) : "No window in these dates";
     const when = all ? range : this.dates.span(position);
     if (!all) this.slider.value = position;

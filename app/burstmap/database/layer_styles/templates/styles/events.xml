@@ -25,9 +25,9 @@
 {{- " || '</div>' || coalesce('<div>' || nullif(" ~ p.TOLL ~ ", '') || '</div>', '')" }}
 {% endset %}
 <labeling type="simple">
-  {# Filters may have left out a window's best, and an area's label is all that stands for it. #}
+  {# Filters may have left out a window's best. #}
   {{ p.label(caption, 8.5, "40,40,46", 10, html=true, expressions={
-    "Show": not filtered and "(rank <= scale_linear(@map_scale, 5000000, 60000000, 40, 10) OR NOT (" ~ spot ~ "))" ~ (" AND leads_place" if marked else ""),
+    "Show": not filtered and "rank <= scale_linear(@map_scale, 5000000, 60000000, 40, 10)" ~ (" AND leads_place" if marked else ""),
     "Priority": "max(10 - rank / 4, 5)",
   }) }}
 </labeling>
