@@ -25,7 +25,7 @@ _FOLDER = Path(__file__).parent
 _STYLES = ("vendor/ol.css", "page.css", "small.css")
 # A page opened from disk cannot import modules, so the files become one script. Only main.js acts at once.
 _PARTS = sorted(_FOLDER.glob("scripts/*.js"), key=lambda script: (script.stem == "main", script.stem))
-_SCRIPTS = ("vendor/ol.js", *_PARTS)
+_SCRIPTS = (_FOLDER / "vendor/ol.js", *_PARTS)
 
 
 def write_map(conn: Connection, filters: Filters, target: Path, force: bool = False) -> None:
