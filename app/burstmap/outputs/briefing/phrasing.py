@@ -143,7 +143,7 @@ def _details(facts: Facts, zone: ZoneInfo) -> Iterator[str]:
     latest = toll(facts["killed_now"], facts["injured_now"])
     if latest and latest != toll(facts["killed"], facts["injured"]):
         yield f"Reported after this period: {latest}."
-    yield f"Story {facts['story_id']}."
+    yield f"Story id {facts['story_id']}."
 
 
 def _changes(facts: Facts) -> Iterator[str]:
