@@ -28,9 +28,10 @@ def test_keywords(keyword, text, wanted):
 def test_languages(language, wanted):
     post = Post("plain", "1", datetime.now(UTC), "words", language=language)
     assert Selection(languages=["EN-gb"]).wants(post) is wanted
+    assert Selection(languages=["English"]).wants(post) is wanted
 
 
-@pytest.mark.parametrize("options", [{"keywords": [""]}, {"keywords": ["*"]}, {"languages": ["French"]}])
+@pytest.mark.parametrize("options", [{"keywords": [""]}, {"keywords": ["*"]}, {"languages": ["Elvish"]}])
 def test_bad_options(options):
     with pytest.raises(BurstmapError):
         Selection(**options)
