@@ -73,3 +73,14 @@ SELECT
     ) AS numbers
 FROM time_window AS w
 INNER JOIN stream AS s ON w.stream_id = s.stream_id;
+
+-- How many windows lie between one and those at the same time of day on the three days before, or after.
+-- Windows of a day or more have no time of day, and those that do not divide a day never share one.
+CREATE FUNCTION same_hour_steps(length interval) RETURNS bigint[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT ARRAY(
+        SELECT days * 86400 / seconds
+        FROM (SELECT date_part('epoch', length)::bigint) AS l (seconds), generate_series(1, 3) AS days
+        WHERE seconds < 86400 AND 86400 % seconds = 0
+    )
+$$;

@@ -19,6 +19,7 @@ BEGIN
                 SELECT name, own_place_id, max(prior) AS prior, bool_or(backed) AS backed
                 FROM mention
                 WHERE stream_id = of_stream AND created_at >= since AND created_at < until AND prior < 1
+                    AND NOT set_aside
                 GROUP BY stream_id, post_id, source, name, own_place_id
             ) AS once_a_post
             GROUP BY name, own_place_id

@@ -10,26 +10,15 @@ BEGIN
 END
 $$;
 
--- Each mention as a mention of its country, its region and its city, where it has them.
-CREATE VIEW mention_by_level AS
-WITH named AS NOT MATERIALIZED (
-    SELECT m.stream_id, m.created_at, m.post_id, m.source, p.country_id, p.region_id, p.path
-    FROM mention AS m
-    INNER JOIN hierarchy AS p ON m.place_id = p.place_id
-    WHERE NOT m.set_aside AND NOT m.demonym AND m.start_offset >= 0
-)
-
-SELECT stream_id, created_at, post_id, source, 'country' AS level, country_id AS place_id
-FROM named
-WHERE country_id IS NOT NULL
-UNION ALL
-SELECT stream_id, created_at, post_id, source, 'region' AS level, region_id AS place_id
-FROM named
-WHERE region_id IS NOT NULL
-UNION ALL
-SELECT named.stream_id, named.created_at, named.post_id, named.source, 'city' AS level, city.place_id
-FROM named
-INNER JOIN hierarchy AS city ON city.place_id = any(named.path) AND city.level = 'city';
+-- The one roll-up: each mention as a mention of its place, and of each place above that.
+CREATE VIEW rolled_up_mention AS
+SELECT
+    m.stream_id, m.created_at, m.post_id, m.source, m.start_offset, m.end_offset, m.demonym, m.set_aside,
+    m.name, m.backed, m.prior, m.role, m.p_main, above.place_id, above.level,
+    cardinality(above.path) AS depth
+FROM mention AS m
+INNER JOIN hierarchy AS named ON m.place_id = named.place_id
+INNER JOIN hierarchy AS above ON above.place_id = any(named.path);
 
 -- The place that a post names most often at a level. A tie gives none.
 CREATE VIEW predominant_place AS
@@ -39,7 +28,8 @@ WITH named AS (
         rank() OVER (
             PARTITION BY stream_id, created_at, post_id, source, level ORDER BY count(*) DESC
         ) AS standing
-    FROM mention_by_level
+    FROM rolled_up_mention
+    WHERE NOT set_aside AND NOT demonym AND start_offset >= 0 AND level IN ('country', 'region', 'city')
     GROUP BY stream_id, created_at, post_id, source, level, place_id
 )
 

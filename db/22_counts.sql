@@ -37,9 +37,8 @@ BEGIN
     RETURN QUERY
     SELECT touched.place_id, count(*)::integer
     FROM (
-        SELECT DISTINCT m.post_id, m.source, unnest(p.path) AS place_id
-        FROM mention AS m
-        JOIN hierarchy AS p USING (place_id)
+        SELECT DISTINCT m.post_id, m.source, m.place_id
+        FROM rolled_up_mention AS m
         WHERE m.stream_id = of_stream AND m.created_at >= since AND m.created_at < until AND NOT m.set_aside
     ) AS touched
     GROUP BY touched.place_id;
@@ -69,6 +68,10 @@ BEGIN
         FROM tally_terms(of_stream, span.since, span.until)
     )
     WHERE stream_id = of_stream AND number = of_number;
+
+    IF EXISTS (SELECT FROM detector WHERE stream_id = of_stream AND method = 'stories') THEN
+        PERFORM count_voices(of_stream, of_number);
+    END IF;
 
     PERFORM settle_names(of_stream, span.since, span.until);
     INSERT INTO place_count (stream_id, number, place_id, post_count)

@@ -66,6 +66,13 @@ BEGIN
         LIMIT s.history + 1
     ) AS affected
     JOIN detector AS d ON d.stream_id = s.stream_id
+    UNION
+    SELECT s.stream_id, d.method, w.number
+    FROM time_window AS w
+    JOIN detector AS d ON d.stream_id = s.stream_id AND d.method = 'stories'
+    WHERE w.stream_id = s.stream_id AND w.number = ANY(ARRAY(
+        SELECT n + step FROM unnest(touched) AS n, unnest(same_hour_steps(s.window_length)) AS step
+    ))
     ON CONFLICT DO NOTHING;
 END
 $$;

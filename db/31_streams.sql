@@ -135,6 +135,9 @@ BEGIN
         WHERE stream_id = of_stream AND role IS NOT NULL
             AND created_at >= coalesce(s.frozen_before, '-infinity');
     END IF;
+    IF of_method = 'stories' AND was.method IS NULL THEN
+        PERFORM queue_all_windows(of_stream, 'count');  -- voices are counted for this method alone
+    END IF;
     PERFORM outdate_events(s, of_method, keep_frozen OR was.method IS NULL);
 END
 $$;

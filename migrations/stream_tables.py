@@ -69,6 +69,13 @@ time_window = Table(
     Column("set_aside", JSONB, nullable=False, server_default="{}"),
     Column("terms", ARRAY(Text), nullable=False, server_default="{}"),
     Column("counts", ARRAY(Integer), nullable=False, server_default="{}"),
+    # See db/24_voices.sql. The outlet is a hash, which does not give a forgotten author's name away.
+    Column("text_count", Integer, nullable=False, server_default="0"),
+    Column("voice_count", Integer, nullable=False, server_default="0"),
+    Column("outlet", BigInteger),
+    Column("outlet_texts", Integer, nullable=False, server_default="0"),
+    Column("said_terms", ARRAY(Text), nullable=False, server_default="{}"),
+    Column("term_voices", ARRAY(Integer), nullable=False, server_default="{}"),
 )
 
 place_count = Table(

@@ -1,0 +1,127 @@
+-- What the stories method reads for one window: its terms against their history, and its likely reports.
+
+-- A window and those that it is compared with: `recent` ones, and those of the `same hour` on earlier days.
+CREATE FUNCTION compared_windows(of_stream integer, of_number bigint)
+RETURNS TABLE (number bigint, kind text) LANGUAGE sql STABLE AS $$
+    SELECT of_number, 'own'
+    UNION ALL
+    SELECT unnest(numbers), 'recent' FROM window_history WHERE stream_id = of_stream AND number = of_number
+    UNION ALL
+    SELECT of_number - unnest(same_hour_steps(window_length)), 'same hour' FROM stream WHERE stream_id = of_stream
+$$;
+
+CREATE FUNCTION window_voices(
+    of_stream integer, of_number bigint,
+    OUT voices double precision, OUT recent double precision, OUT recent_windows bigint,
+    OUT same_hour double precision, OUT same_hour_windows bigint, OUT outlet bigint
+) LANGUAGE sql STABLE AS $$
+    WITH compared AS (
+        SELECT kind, voice_count, text_count, outlet, outlet_texts
+        FROM compared_windows(of_stream, of_number) JOIN time_window USING (number)
+        WHERE stream_id = of_stream AND voice_count > 0
+    )
+    SELECT
+        coalesce(sum(voice_count) FILTER (WHERE kind = 'own'), 0),
+        coalesce(sum(voice_count) FILTER (WHERE kind = 'recent'), 0), count(*) FILTER (WHERE kind = 'recent'),
+        coalesce(sum(voice_count) FILTER (WHERE kind = 'same hour'), 0),
+        count(*) FILTER (WHERE kind = 'same hour'),
+        (
+            SELECT outlet FROM compared WHERE kind <> 'same hour'
+            GROUP BY outlet
+            HAVING 2 * sum(outlet_texts) > (SELECT sum(text_count) FROM compared WHERE kind <> 'same hour')
+        )
+    FROM compared
+$$;
+
+-- What so many voices of some past windows lead us to expect of this one. It follows the stream's volume, but
+-- only up to twice the usual: when everyone speaks at once, as after an earthquake, that is a burst too.
+CREATE FUNCTION expectation(used bigint, past double precision, windows bigint, voices double precision)
+RETURNS double precision LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT used * least(voices / greatest(past, 1), 2.0 / greatest(windows, 1))
+$$;
+
+-- The terms of a window, with their voices in it and in the recent windows. A term is `bursty` if several
+-- voices use it, and more than either history leads us to expect.
+CREATE FUNCTION term_statistics(of_stream integer, of_number bigint) RETURNS TABLE (
+    term text, voices bigint, recent bigint, expected double precision, bursty boolean
+) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    total record := window_voices(of_stream, of_number);
+BEGIN
+    RETURN QUERY
+    SELECT t.term, t.own, t.recent, e.expected, t.own > 1 AND t.own > e.expected
+    FROM (
+        SELECT
+            used.term, sum(used.voices) FILTER (WHERE kind = 'own') AS own,
+            coalesce(sum(used.voices) FILTER (WHERE kind = 'recent'), 0) AS recent,
+            coalesce(sum(used.voices) FILTER (WHERE kind = 'same hour'), 0) AS same_hour
+        FROM (
+            SELECT kind, unnest(said_terms) COLLATE "C" AS term, unnest(term_voices) AS voices
+            FROM compared_windows(of_stream, of_number) JOIN time_window USING (number)
+            WHERE stream_id = of_stream
+        ) AS used
+        WHERE kind = 'own' OR used.term IN (
+            SELECT unnest(said_terms) FROM time_window WHERE stream_id = of_stream AND number = of_number
+        )
+        GROUP BY used.term
+    ) AS t
+    CROSS JOIN LATERAL (
+        SELECT greatest(
+            expectation(t.recent, total.recent, total.recent_windows, total.voices),
+            expectation(t.same_hour, total.same_hour, total.same_hour_windows, total.voices)
+        )
+    ) AS e (expected)
+    ORDER BY t.term;
+END
+$$;
+
+-- The likely reports that have a bursty term, and any post that is as likely an incident's as `least_incident`.
+-- `mentions` holds [start, end, demonym, name, backed, prior, role, p_main, path] for each of a post's.
+CREATE FUNCTION candidate_posts(
+    of_stream integer, of_number bigint, bursty text[], least_report real, least_incident real
+) RETURNS TABLE (
+    source text, post_id text, created_at timestamptz, body text, wording text, language text,
+    speaker bigint, retweet boolean, p_report real, p_incident real, mentions json
+) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+    -- An object finds a key by bisection. Overlap with an array would read all of it for each post.
+    wanted jsonb := (SELECT jsonb_object_agg(term, true) FROM unnest(bursty) AS term);
+BEGIN
+    RETURN QUERY
+    SELECT
+        u.source, u.post_id, u.created_at, u.text, u.wording, u.language, u.speaker, u.retweet, u.p_report,
+        u.p_incident, placed.mentions
+    FROM utterance AS u
+    LEFT JOIN (
+        SELECT m.post_id, m.source, json_agg(m.mention ORDER BY m.start_offset) AS mentions
+        FROM (
+            SELECT r.post_id, r.source, r.start_offset, json_build_array(
+                r.start_offset, r.end_offset, r.demonym, r.name, r.backed, r.prior, r.role, r.p_main,
+                array_agg(r.place_id ORDER BY r.depth)
+            ) AS mention
+            FROM rolled_up_mention AS r
+            WHERE r.stream_id = of_stream AND r.created_at >= span.since AND r.created_at < span.until
+            GROUP BY r.post_id, r.source, r.start_offset, r.end_offset, r.demonym, r.name, r.backed, r.prior,
+                r.role, r.p_main
+        ) AS m
+        GROUP BY m.post_id, m.source
+    ) AS placed USING (post_id, source)
+    WHERE u.stream_id = of_stream AND u.created_at >= span.since AND u.created_at < span.until AND (
+        (u.p_report >= least_report AND wanted ?| string_to_array(u.wording, ' '))
+        OR u.p_incident >= least_incident
+    )
+    ORDER BY u.created_at, u.post_id, u.source;
+END
+$$;
+
+-- The places of a window and of the recent ones, with the posts that name them or a place in them.
+CREATE FUNCTION place_statistics(of_stream integer, of_number bigint)
+RETURNS TABLE (place_id integer, posts bigint, recent bigint) LANGUAGE sql STABLE AS $$
+    SELECT
+        place_id, coalesce(sum(post_count) FILTER (WHERE kind = 'own'), 0),
+        coalesce(sum(post_count) FILTER (WHERE kind = 'recent'), 0)
+    FROM compared_windows(of_stream, of_number) JOIN place_count USING (number)
+    WHERE stream_id = of_stream AND kind <> 'same hour'
+    GROUP BY place_id
+$$;
