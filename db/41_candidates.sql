@@ -76,12 +76,11 @@ END
 $$;
 
 -- The likely reports that have a bursty term, and any post that is as likely an incident's as `least_incident`.
--- `mentions` holds [start, end, demonym, name, backed, prior, role, p_main, path] for each of a post's.
 CREATE FUNCTION candidate_posts(
     of_stream integer, of_number bigint, bursty text[], least_report real, least_incident real
 ) RETURNS TABLE (
     source text, post_id text, created_at timestamptz, body text, wording text, language text,
-    speaker bigint, retweet boolean, p_report real, p_incident real, mentions json
+    speaker bigint, retweet boolean, p_report real, p_incident real
 ) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     span record := window_bounds(of_stream, of_number);
@@ -91,27 +90,36 @@ BEGIN
     RETURN QUERY
     SELECT
         u.source, u.post_id, u.created_at, u.text, u.wording, u.language, u.speaker, u.retweet, u.p_report,
-        u.p_incident, placed.mentions
+        u.p_incident
     FROM utterance AS u
-    LEFT JOIN (
-        SELECT m.post_id, m.source, json_agg(m.mention ORDER BY m.start_offset) AS mentions
-        FROM (
-            SELECT r.post_id, r.source, r.start_offset, json_build_array(
-                r.start_offset, r.end_offset, r.demonym, r.name, r.backed, r.prior, r.role, r.p_main,
-                array_agg(r.place_id ORDER BY r.depth)
-            ) AS mention
-            FROM rolled_up_mention AS r
-            WHERE r.stream_id = of_stream AND r.created_at >= span.since AND r.created_at < span.until
-            GROUP BY r.post_id, r.source, r.start_offset, r.end_offset, r.demonym, r.name, r.backed, r.prior,
-                r.role, r.p_main
-        ) AS m
-        GROUP BY m.post_id, m.source
-    ) AS placed USING (post_id, source)
     WHERE u.stream_id = of_stream AND u.created_at >= span.since AND u.created_at < span.until AND (
         (u.p_report >= least_report AND wanted ?| string_to_array(u.wording, ' '))
         OR u.p_incident >= least_incident
     )
     ORDER BY u.created_at, u.post_id, u.source;
+END
+$$;
+
+-- The mentions of some posts of a window. They are not joined to the posts above: the planner takes a fresh
+-- stream for empty, and would nest the loops.
+CREATE FUNCTION post_mentions(of_stream integer, of_number bigint, ids text[]) RETURNS TABLE (
+    source text, post_id text, start_offset integer, end_offset integer, demonym boolean, name text,
+    backed boolean, prior real, role text, p_main double precision, path integer[]
+) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+    wanted jsonb := (SELECT jsonb_object_agg(id, true) FROM unnest(ids) AS id);
+BEGIN
+    RETURN QUERY
+    SELECT
+        m.source, m.post_id, m.start_offset, m.end_offset, m.demonym, m.name, m.backed, m.prior, m.role,
+        m.p_main, array_agg(m.place_id ORDER BY m.depth)
+    FROM rolled_up_mention AS m
+    WHERE m.stream_id = of_stream AND m.created_at >= span.since AND m.created_at < span.until
+        AND wanted ? m.post_id
+    GROUP BY m.start_offset, m.post_id, m.source, m.end_offset, m.demonym, m.name, m.backed, m.prior, m.role,
+        m.p_main
+    ORDER BY m.start_offset;
 END
 $$;
 
@@ -124,4 +132,15 @@ RETURNS TABLE (place_id integer, posts bigint, recent bigint) LANGUAGE sql STABL
     FROM compared_windows(of_stream, of_number) JOIN place_count USING (number)
     WHERE stream_id = of_stream AND kind <> 'same hour'
     GROUP BY place_id
+$$;
+
+CREATE FUNCTION store_roles(
+    of_stream integer, sources text[], ids text[], offsets integer[], roles text[], p_mains double precision[]
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE mention AS m SET role = v.role, p_main = v.p_main
+    FROM unnest(sources, ids, offsets, roles, p_mains) AS v (source, post_id, start_offset, role, p_main)
+    WHERE m.stream_id = of_stream AND m.post_id = ANY(ids)
+        AND (m.post_id, m.source, m.start_offset) = (v.post_id, v.source, v.start_offset);
+END
 $$;
