@@ -41,7 +41,7 @@ RETURNS double precision LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
 $$;
 
 -- The terms of a window, with their voices in it and in the recent windows. A term is `bursty` if several
--- voices use it, and more than either history leads us to expect.
+-- voices use it, and it is not fading against either history: a happening's later reports are news too.
 CREATE FUNCTION term_statistics(of_stream integer, of_number bigint) RETURNS TABLE (
     term text, voices bigint, recent bigint, expected double precision, bursty boolean
 ) LANGUAGE plpgsql STABLE AS $$
@@ -49,7 +49,7 @@ DECLARE
     total record := window_voices(of_stream, of_number);
 BEGIN
     RETURN QUERY
-    SELECT t.term, t.own, t.recent, e.expected, t.own > 1 AND t.own > e.expected
+    SELECT t.term, t.own, t.recent, e.expected, t.own > 1 AND t.own > 0.7 * e.expected
     FROM (
         SELECT
             used.term, sum(used.voices) FILTER (WHERE kind = 'own') AS own,
@@ -123,15 +123,41 @@ BEGIN
 END
 $$;
 
--- The places of a window and of the recent ones, with the posts that name them or a place in them.
-CREATE FUNCTION place_statistics(of_stream integer, of_number bigint)
-RETURNS TABLE (place_id integer, posts bigint, recent bigint) LANGUAGE sql STABLE AS $$
-    SELECT
-        place_id, coalesce(sum(post_count) FILTER (WHERE kind = 'own'), 0),
-        coalesce(sum(post_count) FILTER (WHERE kind = 'recent'), 0)
-    FROM compared_windows(of_stream, of_number) JOIN place_count USING (number)
-    WHERE stream_id = of_stream AND kind <> 'same hour'
-    GROUP BY place_id
+-- Some places, with the posts that name them or a place in them, in a window and in the recent ones.
+CREATE FUNCTION place_statistics(of_stream integer, of_number bigint, ids integer[]) RETURNS TABLE (
+    place_id integer, level text, path integer[], lon double precision, lat double precision,
+    population bigint, posts bigint, recent bigint
+) LANGUAGE sql STABLE AS $$
+    SELECT p.place_id, level, path, ST_X(geom), ST_Y(geom), coalesce(population, 0), posts, recent
+    FROM (
+        SELECT place_id, sum(posts) AS posts, sum(recent) AS recent, bool_or(wanted) AS wanted
+        FROM (
+            SELECT
+                place_id, post_count * (kind = 'own')::integer AS posts,
+                post_count * (kind = 'recent')::integer AS recent, false AS wanted
+            FROM compared_windows(of_stream, of_number) JOIN place_count USING (number)
+            WHERE stream_id = of_stream
+            UNION ALL
+            SELECT unnest(ids), 0, 0, true
+        ) AS either
+        GROUP BY place_id
+    ) AS counted
+    CROSS JOIN LATERAL (SELECT * FROM place WHERE place.place_id = counted.place_id LIMIT 1) AS p
+    WHERE wanted
+$$;
+
+CREATE FUNCTION unjudged_posts(of_stream integer, of_number bigint)
+RETURNS TABLE (source text, post_id text, created_at timestamptz, body text, language text)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+BEGIN
+    RETURN QUERY
+    SELECT DISTINCT p.source, p.post_id, p.created_at, p.text, p.language
+    FROM mention AS m JOIN post AS p USING (stream_id, post_id, source)
+    WHERE m.stream_id = of_stream AND m.created_at >= span.since AND m.created_at < span.until
+        AND m.role IS NULL AND m.start_offset >= 0 AND NOT m.set_aside;
+END
 $$;
 
 CREATE FUNCTION store_roles(

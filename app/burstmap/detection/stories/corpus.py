@@ -1,70 +1,125 @@
-"""One window's posts and statistics, as plain values. Posts and terms are known by their positions."""
+"""One window's candidate posts and statistics, as plain values. Posts and terms are known by position."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from burstmap.detection.event import Report
-
-Floats = NDArray[np.float64]
+from burstmap.detection.stories.tables import Floats, Integers, incidence
 
 GEOTAG = -1  # the offset of the mention that a geotag stands in as
+Path = Sequence[int]  # from a place's country down to itself
 
 
 class Mention(NamedTuple):
     start: int
-    end: int
-    place_id: int
-    demonym: bool
+    path: Path
+    demonym: bool = False
+    # The other places of this name, with the priors of all. Empty if the post leaves no doubt.
+    bearers: Sequence[tuple[Path, float]] = ()
+    name: str | None = None
+    backed: bool = True  # the post itself says which bearer it means
 
 
 class Place(NamedTuple):
-    path: Sequence[int]  # from its country down to itself
     level: str
-    posts: int
-    expected: float
+    path: Path
+    lon: float
+    lat: float
+    population: int
+    posts: int  # that name it or a place in it, in this window
+    recent: int  # and in the recent ones
 
 
 class Terms(NamedTuple):
-    """The columns of `term_statistics` in db/41_surprise.sql."""
+    """The columns of `term_statistics` in db/41_candidates.sql."""
 
     names: Sequence[str]
+    voices: Floats
+    recent: Floats
     expected: Floats
-    weight: Floats
-    routine: Floats
-    surprise: Floats
-    bursty: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Corpus:
-    posts: Sequence[Report]  # by time, then id
-    mentions: Mapping[int, Sequence[Mention]]
+    posts: Sequence[Report]  # by time, then id. Their terms are those of their own sentences, once each
+    speakers: Integers  # 0 where the author is unknown, or is the stream's outlet
+    retweets: NDArray[np.bool_]
+    p_report: Floats
+    p_incident: Floats
+    mentions: Sequence[Sequence[Mention]]
     terms: Terms
     places: Mapping[int, Place]
-    volume: float  # the window's posts, candidates or not
+    voices: float  # of the whole window, candidates or not
+    recent_voices: float
+
+    def only(self, kept: Integers) -> Self:
+        return replace(
+            self,
+            posts=[self.posts[post] for post in kept],
+            mentions=[self.mentions[post] for post in kept],
+            speakers=self.speakers[kept],
+            retweets=self.retweets[kept],
+            p_report=self.p_report[kept],
+            p_incident=self.p_incident[kept],
+        )
 
     @cached_property
-    def term_ids(self) -> list[list[int]]:
-        """Each post's terms in order."""
-        position = {name: index for index, name in enumerate(self.terms.names)}.__getitem__
-        return [list(map(position, post.terms.split())) for post in self.posts]
+    def usage(self) -> csr_array:
+        """A row for each post, with a 1 for each of its terms, in their order."""
+        position = {name: index for index, name in enumerate(self.terms.names)}
+        said = [post.terms.split() for post in self.posts]
+        ends = np.cumsum([0, *map(len, said)])
+        columns = np.fromiter(map(position.__getitem__, chain.from_iterable(said)), np.int32, ends[-1])
+        return csr_array((np.ones(len(columns), np.float32), columns, ends), (len(said), len(position)))
 
     @cached_property
-    def countries(self) -> list[frozenset[int]]:
-        """The countries that each post mentions, or the seas and continents."""
-        countries = [frozenset[int]()] * len(self.posts)
-        for post, mentions in self.mentions.items():
-            countries[post] = frozenset(self.places[mention.place_id].path[0] for mention in mentions)
-        return countries
+    def weights(self) -> Floats:
+        """Each term's rarity times its burst. The hashtags that collected a stream have neither."""
+        terms = self.terms
+        rarity = np.log((self.voices + self.recent_voices + 100) / (terms.voices + terms.recent + 1))
+        weights: Floats = rarity * np.log1p(terms.voices / (terms.expected + 3))
+        return weights
 
+    @cached_property
+    def vectors(self) -> csr_array:
+        """A unit row of weighted terms for each post."""
+        usage = self.usage
+        values = self.weights[usage.indices]
+        lengths = np.sqrt(np.add.reduceat(values**2, usage.indptr[:-1]))
+        values /= np.repeat(lengths, np.diff(usage.indptr))
+        return csr_array((values.astype(np.float32), usage.indices.copy(), usage.indptr), usage.shape)
 
-def spread(items: Sequence[int], most: int) -> list[int]:
-    """A repeatable sample: up to `most` items at even steps."""
-    if len(items) <= most:
-        return list(items)
-    return [items[(2 * step + 1) * len(items) // (2 * most)] for step in range(most)]
+    @cached_property
+    def wordings(self) -> Integers:
+        """For each post, the first post with the same terms."""
+        firsts: dict[str, int] = {}
+        return np.array([firsts.setdefault(post.terms, index) for index, post in enumerate(self.posts)])
+
+    @cached_property
+    def countries(self) -> csr_array:
+        """A row for each post, with a 1 for each country that it names."""
+        return incidence([{mention.path[0] for mention in own} for own in self.mentions])
+
+    @cached_property
+    def regions(self) -> csr_array:
+        return incidence([{m.path[1] for m in own if len(m.path) > 1} for own in self.mentions])
+
+    @cached_property
+    def days(self) -> Floats:
+        """When each post was written, since the first."""
+        return (
+            np.array([(post.created_at - self.posts[0].created_at).total_seconds() for post in self.posts])
+            / 86400
+        )
+
+    @cached_property
+    def crowding(self) -> float:
+        """From 0 for general news, to 1 where a third of the voices share a term, as in a hashtag stream."""
+        return float(np.clip(5 * self.terms.voices.max() / self.voices - 0.7, 0, 1))

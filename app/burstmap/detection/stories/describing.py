@@ -1,55 +1,68 @@
-"""An event in words: its keywords, and the post that best reports it."""
+"""An event in words: the posts that are its evidence, the one that best reports it, and its keywords."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
-from burstmap.detection.stories.candidates import Candidate
-from burstmap.detection.stories.corpus import Corpus
-from burstmap.detection.stories.style import marks
-from burstmap.ingest.text.terms import Tokenizer, words
+import numpy as np
+from scipy.sparse import csr_array
 
-READ_FOR_WORDS = 30
-FULL_REPORT = 12  # terms; a longer post is no better a synopsis
-CENTRAL = 0.65  # a synopsis is at least this share as central as the most central post
-MANY = 20  # voices; with more, being like the others matters no more
+from burstmap.detection.event import Report
+from burstmap.detection.stories.groups import Groups, log_odds
+from burstmap.detection.stories.reading import Reading
+from burstmap.detection.stories.tables import Floats, units
+from burstmap.ingest.text.terms import Tokenizers, words
 
-# Fitted by tests/benchmarks/fit_stories.py, but for those that it lists as set.
-SYNOPSIS_WEIGHTS = {
-    "central_among_many": 0.43,
-    "shared": 0.49,
-    "plain": 1.66,
-    "quoting": -0.45,
-    "guessing": -0.31,
-    "labelled": -0.12,
-    "counting": 0.34,
-    "length": 0.7,
-    "placed": 0.7,
-    "abroad": -0.2,
-    "scattered": -0.4,
-    "asking": -1.0,
-    "personal": -0.8,
-    "citing": 0.3,
-}
+FULL_REPORT = 14  # terms; a longer post is no better a synopsis
+READ_FOR_WORDS = 20
+OPENING = 2000  # characters
 
-_term = Tokenizer().term
+_tokenizers = cache(Tokenizers)
 
 
-def keywords(corpus: Corpus, found: Candidate, k: int) -> dict[str, str]:
-    """The most telling terms, each with the word that its posts most often write for it."""
+def post_features(groups: Groups, reading: Reading) -> dict[str, Floats]:
+    """For each post: how much of what its group says it has, and how it is written."""
+    corpus, group = groups.corpus, groups.of_post
+    lengths, voices = np.diff(corpus.usage.indptr), groups.voices[group]
+    centres = units(groups.mean @ reading.spread @ reading.own_meanings)
+    pairs, of_pair = np.unique(np.column_stack([group, reading.stand_ins]), axis=0, return_inverse=True)
+    meaning = (centres[pairs[:, 0]] * reading.own_meanings[pairs[:, 1]]).sum(axis=1)[of_pair]
+    central = groups.centrality / np.sqrt((groups.centres * groups.centres).sum(axis=1))[group]
+    shared = csr_array(groups.shares * (groups.shares.multiply(groups.voices[:, None]) > 1.5))
+    report, read_report = log_odds(corpus.p_report), log_odds(reading.meanings.p_report)[reading.stand_ins]
+    was_read = np.isin(corpus.wordings, corpus.wordings[reading.posts[reading.posts >= 0]])
+    rarity = np.log(
+        (corpus.voices + corpus.recent_voices + 100) / (corpus.terms.voices + corpus.terms.recent)
+    )
+    return {
+        "central": central,
+        "central_among_many": central * np.log(voices.clip(max=20)),
+        "meaning": meaning,
+        "shared": np.log(0.1 + groups.at_own_terms(shared, corpus.usage)),
+        "length": np.log(lengths.clip(max=FULL_REPORT)),
+        "rambling": np.log(lengths.clip(min=FULL_REPORT) / FULL_REPORT),
+        "detail": corpus.usage @ rarity / lengths / 5,  # rare words that belong to a side of the happening
+        "report": report,
+        "read_report": np.where(was_read, read_report, np.minimum(report, read_report)),
+        "group_report": groups.features["report"][group],
+        "incident": corpus.p_incident,
+        "placed": corpus.countries.sum(axis=1).clip(max=1),
+        "local": corpus.regions.sum(axis=1).clip(max=1),
+        "listing": (corpus.regions.sum(axis=1) - 1).clip(0, 2),  # a post that names many lists the news
+        "asking": np.array(["?" in post.text for post in corpus.posts], float),
+        "crowding": np.full(len(group), corpus.crowding),
+    }
 
-    def worth(term: int) -> float:
-        rarity = float(corpus.terms.weight[term]) * math.log(2 + found.surprises[term])
-        # A number is rare, but says little of the subject.
-        return found.shares[term] * rarity * (0.5 if corpus.terms.names[term][0].isdigit() else 1)
 
-    telling = sorted(found.shares, key=worth, reverse=True)
-    spellings: dict[str, Counter[str]] = {corpus.terms.names[term]: Counter() for term in telling[:k]}
-    for position, post in enumerate(found.voices.posts):
+def keywords(terms: Sequence[str], posts: Sequence[Report]) -> dict[str, str]:
+    """Each term with the word that these posts most often write for it."""
+    spellings: dict[str, Counter[str]] = {term: Counter() for term in terms}
+    for position, post in enumerate(posts):
         if position >= READ_FOR_WORDS and all(spellings.values()):
             break
-        for place_in_text, word in enumerate(words(corpus.posts[post].text)):
-            if (written := spellings.get(_term(word))) is not None:
+        term_of = _tokenizers()[post.language]
+        for place_in_text, word in enumerate(words(post.text[:OPENING])):
+            if (written := spellings.get(term_of[term_of.lower(word)])) is not None:
                 written[word] += 2 if place_in_text else 1  # a text's first capital says nothing
     return {term: _usual(written) for term, written in spellings.items() if written}
 
@@ -57,50 +70,3 @@ def keywords(corpus: Corpus, found: Candidate, k: int) -> dict[str, str]:
 def _usual(written: Counter[str]) -> str:
     word = max(sorted(written, reverse=True), key=written.__getitem__)
     return word.lower() if word.lower() in written else word
-
-
-def synopsis_features(corpus: Corpus, found: Candidate) -> list[dict[str, float]]:
-    """For each voice's post: how much of what the others say it has, and how it is written."""
-    weight, voices = corpus.terms.weight, found.voices.posts
-    centre = {term: share * float(weight[term]) for term, share in found.shares.items()}
-    length = math.hypot(*centre.values())
-    countries = Counter(country for post in voices for country in sorted(corpus.countries[post]))
-    country = max(countries, key=countries.__getitem__, default=None)
-    features = []
-    for post in voices:
-        terms = sorted(set(corpus.term_ids[post]))
-        weights = weight[terms].tolist()
-        product = sum(centre.get(term, 0) * own for term, own in zip(terms, weights, strict=True))
-        central = product / (length * math.hypot(*weights))
-        features.append(
-            {
-                "central": central,
-                "central_among_many": central * math.log(min(len(voices), MANY)),
-                "shared": math.log(0.1 + sum(found.shares.get(term, 0) for term in terms)),
-                "length": math.log(min(len(terms), FULL_REPORT)),
-                # Rare words that no other voice has belong to a detail.
-                "plain": -sum(weights) / len(weights) / 5,
-                "placed": float(country in corpus.countries[post]),
-                "abroad": float(bool(corpus.countries[post] - {country})),
-                "scattered": float(len(_regions(corpus, post)) > 1),
-            }
-            | marks(corpus.posts[post].text)
-        )
-    return features
-
-
-def _regions(corpus: Corpus, post: int) -> set[int]:
-    """A post that names several tends to list the week's news, not to report one piece of it."""
-    paths = (corpus.places[mention.place_id].path for mention in corpus.mentions.get(post, ()))
-    return {path[1] for path in paths if len(path) > 1}
-
-
-def best(features: Sequence[dict[str, float]]) -> int:
-    """The position of the best report, the earliest of equals."""
-    least = CENTRAL * max(one["central"] for one in features)
-    central = [position for position, one in enumerate(features) if one["central"] >= least]
-    return max(central, key=lambda position: _worth(features[position]))
-
-
-def _worth(features: dict[str, float]) -> float:
-    return sum(weight * features[name] for name, weight in SYNOPSIS_WEIGHTS.items())

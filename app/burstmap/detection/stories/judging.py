@@ -1,8 +1,9 @@
 """The roles of stored mentions. The model reads a post once, and its verdicts are stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from burstmap.database import streams
 from burstmap.database.connection import Connection
@@ -11,7 +12,7 @@ from burstmap.database.streams import Detector, Stream
 from burstmap.database.vocabulary import Method
 from burstmap.detection import detectors
 from burstmap.detection.event import Report
-from burstmap.detection.stories.corpus import GEOTAG, Mention
+from burstmap.detection.stories.corpus import GEOTAG
 from burstmap.detection.stories.placing import Judgement
 from burstmap.models.roles.classifier import Classifier
 from burstmap.progress import progress
@@ -21,58 +22,72 @@ GEOTAG_JUDGEMENT = Judgement("main", 0.6)
 POSTS_AT_A_TIME = 2000
 
 
+class StoredMention(NamedTuple):
+    """The columns of `post_mentions` in db/41_candidates.sql, after the post's key."""
+
+    start: int
+    end: int
+    demonym: bool
+    name: str | None
+    backed: bool
+    prior: float
+    role: str | None
+    p_main: float | None
+    path: Sequence[int]
+
+
+Stored = Mapping[tuple[str, str], Sequence[StoredMention]]  # by source and post id
+
+
+def stored_mentions(conn: Connection, stream: Stream, window: int, posts: Collection[Report]) -> Stored:
+    mentions: dict[tuple[str, str], list[StoredMention]] = {}
+    given = stream.stream_id, window, [post.post_id for post in posts]
+    for row in conn.execute("SELECT * FROM post_mentions(%s, %s, %b)", given, binary=True).fetchall():
+        mentions.setdefault(row[:2], []).append(StoredMention._make(row[2:]))
+    return mentions
+
+
 @lru_cache(maxsize=1)
 def _classifier(model: str | None, speed: float, _version: str) -> Classifier:
     return Classifier(Path(model) if model else None, speed, threads=1)
 
 
 class StoredRoles:
-    """One window's posts and mentions, and the judgements of those that are asked for."""
+    def __init__(self, conn: Connection, stream: Stream, detector: Detector, mentions: Stored) -> None:
+        self._conn, self._stream, self._detector, self._mentions = conn, stream, detector, mentions
 
-    def __init__(
-        self, conn: Connection, stream: Stream, window: int, detector: Detector, posts: Sequence[Report]
-    ) -> None:
-        self._conn, self._stream, self._detector, self._posts = conn, stream, detector, posts
-        self.mentions: dict[int, list[Mention]] = {}
-        self._judged: dict[int, list[Judgement]] = {}
-        position = {post[:2]: index for index, post in enumerate(posts)}
-        rows = conn.execute("SELECT * FROM window_mentions(%s, %s)", (stream.stream_id, window), binary=True)
-        for source, post_id, start, end, place_id, demonym, role, p_main in rows.fetchall():
-            if (post := position.get((source, post_id))) is not None:
-                self.mentions.setdefault(post, []).append(Mention(start, end, place_id, demonym))
-                if role or start == GEOTAG:
-                    self._judged.setdefault(post, []).append(
-                        Judgement(role, p_main) if role else GEOTAG_JUDGEMENT
-                    )
+    def judge(self, posts: Collection[Report]) -> dict[Report, dict[int, Judgement]]:
+        """For each post, the judgement of each mention by its start."""
+        judged: dict[Report, dict[int, Judgement]] = {post: {GEOTAG: GEOTAG_JUDGEMENT} for post in posts}
+        unjudged = {}
+        for post in posts:
+            named = [mention for mention in self._mentions[post[:2]] if mention.start != GEOTAG]
+            if all(mention.role for mention in named):
+                judged[post] |= {m.start: Judgement(m.role or "", m.p_main or 0) for m in named}
+            else:
+                unjudged[post] = [(mention.start, mention.end) for mention in named]
+        if unjudged:
+            for post, answers in self._classified(unjudged).items():
+                judged[post] |= answers
+        return judged
 
-    def unjudged(self, posts: Sequence[int]) -> list[int]:
-        return [post for post in posts if len(self._judged.get(post, ())) < len(self.mentions[post])]
-
-    def judge(self, posts: Sequence[int]) -> Mapping[int, Sequence[Judgement]]:
-        """Only these posts' judgements, so that what else is stored never changes an event."""
-        if new := self.unjudged(posts):
-            self._classify(new)
-        return {post: self._judged[post] for post in posts}
-
-    def _classify(self, posts: Sequence[int]) -> None:
-        spans = [[(m.start, m.end) for m in self.mentions[post] if m.start != GEOTAG] for post in posts]
+    def _classified(
+        self, spans: Mapping[Report, list[tuple[int, int]]]
+    ) -> dict[Report, dict[int, Judgement]]:
         classifier = _classifier(self._detector.model, self._detector.speed or 0, self._detector.version)
-        verdicts = classifier.classify(
-            [(self._posts[post].text, own) for post, own in zip(posts, spans, strict=True)]
-        )
-        rows = []
-        for post, own, answers in zip(posts, spans, verdicts, strict=True):
-            judgements = [Judgement(answer.role, round(answer.p_main, 4)) for answer in answers]
-            self._judged.setdefault(post, []).extend(judgements)
-            key = self._posts[post].source, self._posts[post].post_id
-            rows += [(*key, start, *judgement) for (start, _), judgement in zip(own, judgements, strict=True)]
+        texts = [(post.text, own) for post, own in spans.items()]
+        verdicts = classifier.classify(texts, [post.language for post in spans])
+        judged = {
+            post: {
+                start: Judgement(answer.role, round(answer.p_main, 4))
+                for (start, _), answer in zip(own, answers, strict=True)
+            }
+            for (post, own), answers in zip(spans.items(), verdicts, strict=True)
+        }
+        rows = [(*post[:2], start, *one) for post, own in judged.items() for start, one in own.items()]
         columns = map(list, zip(*rows, strict=True))
         self._conn.execute("SELECT store_roles(%s, %s, %s, %s, %s, %s)", (self._stream.stream_id, *columns))
-
-
-def window_posts(conn: Connection, stream: Stream, window: int) -> list[Report]:
-    rows = conn.execute("SELECT * FROM window_posts(%s, %s)", (stream.stream_id, window), binary=True)
-    return [Report(*row) for row in rows.fetchall()]
+        return judged
 
 
 def classify_stream(conn: Connection, stream: Stream) -> int:
@@ -89,10 +104,16 @@ def classify_stream(conn: Connection, stream: Stream) -> int:
                 conn.execute("SELECT lock_stream(%s, shared => true)", (stream.stream_id,))
                 if detector := streams.detector(conn, stream.stream_id, Method.STORIES):
                     detectors.check_version(Method.STORIES, detector)
-                    roles = StoredRoles(conn, stream, window, detector, window_posts(conn, stream, window))
-                    posts = roles.unjudged(list(roles.mentions))
-                    for start in range(0, len(posts), POSTS_AT_A_TIME):
-                        roles.judge(posts[start : start + POSTS_AT_A_TIME])
-                    classified += sum(m.start != GEOTAG for post in posts for m in roles.mentions[post])
+                    classified += _classify_window(conn, stream, window, detector)
             advance(1)
     return classified
+
+
+def _classify_window(conn: Connection, stream: Stream, window: int, detector: Detector) -> int:
+    rows = conn.execute("SELECT * FROM unjudged_posts(%s, %s)", (stream.stream_id, window), binary=True)
+    posts = [Report(*row[:4], "", None, row[4]) for row in rows.fetchall()]
+    mentions = stored_mentions(conn, stream, window, posts)
+    roles = StoredRoles(conn, stream, detector, mentions)
+    for start in range(0, len(posts), POSTS_AT_A_TIME):
+        roles.judge(posts[start : start + POSTS_AT_A_TIME])
+    return sum(mention.start != GEOTAG for post in posts for mention in mentions[post[:2]])

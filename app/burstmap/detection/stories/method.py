@@ -1,127 +1,140 @@
-"""The stories method for one window, from its posts and statistics to its ranked events."""
+"""The stories method for one window, from its candidate posts to its ranked events."""
 
-import math
-from collections.abc import Callable, Sequence
+import hashlib
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import expit, log_expit
 
-from burstmap.detection.event import Event
-from burstmap.detection.stories import describing, placing, ranking
-from burstmap.detection.stories.candidates import Candidate
-from burstmap.detection.stories.communities import communities
+from burstmap.database.streams import Detector
+from burstmap.database.vocabulary import TYPES
+from burstmap.detection.event import Event, Report
+from burstmap.detection.stories import clustering, describing, placing
 from burstmap.detection.stories.corpus import Corpus
-from burstmap.detection.stories.placing import Judgements, Placement
-from burstmap.detection.stories.reading import read
-from burstmap.detection.stories.style import opening
+from burstmap.detection.stories.groups import Groups
+from burstmap.detection.stories.merging import merged
+from burstmap.detection.stories.parameters import FITTED, Parameters, weigh
+from burstmap.detection.stories.reading import Read, Reading, read_sample
+from burstmap.detection.stories.resolving import resolved
+from burstmap.detection.stories.tables import Floats, Integers, renumbered, units
 
-Judge = Callable[[Sequence[int]], Judgements]
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+Judge = Callable[[Collection[Report]], dict[Report, dict[int, placing.Judgement]]]
 
-SAME_HAPPENING = 0.68  # the likeness at which two events in one place are one
-SAME_ELSEWHERE = 0.75  # and the cosine, if their places differ
-LEAST_LOGIT = -2.5  # under this, a community is chatter
-GIST_WORDS = 6
+VOTERS = 400  # of an event's posts, how many vote on its place
+PREFERENCE = 4.0  # in the synopsis's score: a good report in the preferred language beats a better one
 
 
 @dataclass(frozen=True)
-class Draft:
-    candidate: Candidate
-    placement: Placement
-    synopsis: int
-    features: dict[str, float]
-    keywords: dict[str, str]
+class Happenings:
+    groups: Groups
+    reading: Reading
+
+    def features(self, fitted: Parameters) -> dict[str, Floats]:
+        features = self.groups.features | self.reading.features(self.groups)
+        return features | {"real": log_expit(weigh(fitted.real, features))}
 
 
-def detect(corpus: Corpus, judge: Judge, embed: Embed, k: int, deepest: str) -> list[Event]:
-    """`judge` gives the roles of some posts' mentions, and `embed` a unit vector for each text."""
-    ranked = _ranked(drafts(corpus, communities(corpus), judge, k, deepest, LEAST_LOGIT))
-    groups = _same_happenings(corpus, ranked, embed([_gist(corpus, draft) for draft in ranked]))
-    for group in groups:
-        if len(group) > 1:
-            joined = sorted(post for draft in group for post in draft.candidate.posts)
-            group[:0] = _ranked(drafts(corpus, [joined], judge, k, deepest))
-    ranked = _ranked([group[0] for group in groups])
-    vectors = embed([_gist(corpus, draft) for draft in ranked])
-    return [_event(corpus, draft, vector, k) for draft, vector in zip(ranked, vectors, strict=True)]
+def detect(
+    corpus: Corpus, read: Read, judge: Judge, detector: Detector, fitted: Parameters = FITTED
+) -> list[Event]:
+    """`read` gives the meanings of some posts, and `judge` the roles of their mentions."""
+    fewest = detector.voices or 2
+    found = regrouped(corpus, read, fitted, lone_reports=fewest == 1)
+    found = without_chatter(Happenings(merged(found.groups, found.reading, fitted), found.reading), fitted)
+    return events(found, judge, detector, fitted)
 
 
-def drafts(
-    corpus: Corpus, groups: Sequence[list[int]], judge: Judge, k: int, deepest: str, least: float = -math.inf
-) -> list[Draft]:
-    """The groups of posts that qualify and have a place, but for those that no place would lift to `least`.
-
-    The model takes most of the method's time. It reads the posts of all the others in one go.
-    """
-    hopeful = [
-        reading
-        for posts in groups
-        if (reading := read(corpus, posts))
-        and any(
-            ranking.logit(ranking.features(corpus, reading, at_best)) >= least
-            for at_best in placing.best_cases(corpus, reading.votes)
-        )
-    ]
-    judged = judge([post for reading in hopeful for post in placing.posts_to_judge(corpus, reading.votes)])
-    placed = []
-    for reading in hopeful:
-        if placement := placing.place(corpus, reading.votes, judged, deepest):
-            features = ranking.features(corpus, reading, placement)
-            keywords = describing.keywords(corpus, reading.candidate, max(k, GIST_WORDS))
-            placed.append(Draft(reading.candidate, placement, reading.synopsis, features, keywords))
-    return placed
-
-
-def _ranked(unranked: Sequence[Draft]) -> list[Draft]:
-    worthy = [draft for draft in unranked if ranking.logit(draft.features) >= LEAST_LOGIT]
-    return sorted(worthy, key=lambda draft: (-ranking.logit(draft.features), draft.synopsis))
-
-
-def _gist(corpus: Corpus, draft: Draft) -> str:
-    """What is embedded. The keywords keep it on the subject when the synopsis is about a detail."""
-    keywords = list(draft.keywords.values())[:GIST_WORDS]
-    return f"{', '.join(keywords)}. {opening(corpus.posts[draft.synopsis].text)}"
-
-
-def _same_happenings(
-    corpus: Corpus, ranked: Sequence[Draft], vectors: NDArray[np.float32]
-) -> list[list[Draft]]:
-    """Shared words made the communities. Meaning finds those that tell one happening in other words."""
-    cosines = np.einsum("ai,bi->ab", vectors, vectors)
-    groups: dict[int, list[Draft]] = {}
-    for index, draft in enumerate(ranked):
-        close = (lead for lead in np.flatnonzero(cosines[index, :index] > 0.35).tolist() if lead in groups)
-        same = (lead for lead in close if _alike(corpus, draft, ranked[lead], cosines[index, lead]))
-        groups.setdefault(next(same, index), []).append(draft)
-    return list(groups.values())
-
-
-def _alike(corpus: Corpus, draft: Draft, lead: Draft, cosine: float) -> bool:
-    """Two like happenings in two places stay apart, unless one's posts name the other's place too."""
-    here, there = (corpus.places[each.placement.place_id].path for each in (draft, lead))
-    shared = len(set(list(draft.keywords)[:GIST_WORDS]).intersection(list(lead.keywords)[:GIST_WORDS]))
-    # A few posts in the words of a far larger event are more likely a side of it than news of their own.
-    cosine += (
-        0.03 * min(shared, 2) * max(math.log(lead.candidate.voices.count / draft.candidate.voices.count), 0)
+def regrouped(corpus: Corpus, read: Read, fitted: Parameters, lone_reports: bool) -> Happenings:
+    kept, reading = read_sample(
+        Groups(corpus, clustering.by_words(corpus, fitted)), read, fitted, lone_reports
     )
-    depth = min(len(here), len(there))
-    if here[:depth] == there[:depth]:
-        return cosine + 0.08 * min(shared, 3) + 0.1 * (depth > 1) >= SAME_HAPPENING
-    named = [{role.place_id for role in each.placement.places} for each in (draft, lead)]
-    return cosine >= SAME_ELSEWHERE and not named[0].isdisjoint(named[1])
+    corpus = corpus.only(kept)
+    return Happenings(Groups(corpus, clustering.by_meaning(corpus, reading, fitted)), reading)
 
 
-def _event(corpus: Corpus, draft: Draft, vector: NDArray[np.float32], k: int) -> Event:
-    return Event(
-        score=round(math.log1p(math.exp(ranking.logit(draft.features))), 4),
-        place_id=draft.placement.place_id,
-        places=[role._replace(support=round(role.support, 3)) for role in draft.placement.places],
-        terms=list(draft.keywords)[:k],
-        keywords=list(draft.keywords.values())[:k],
-        synopsis=corpus.posts[draft.synopsis],
-        posts=[corpus.posts[post] for post in draft.candidate.posts],
-        place_confidence=round(draft.placement.confidence, 3),
-        voice_count=draft.candidate.voices.count,
-        embedding=vector.astype(float).round(5).tolist(),
+def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
+    """A post that only talks about its group's topic leaves the group, and stands alone."""
+    groups = found.groups
+    belongs = weigh(fitted.evidence, describing.post_features(groups, found.reading)) >= fitted.least_evidence
+    alone = len(groups.voices) + groups.corpus.wordings
+    return Happenings(
+        Groups(groups.corpus, renumbered(np.where(belongs, groups.of_post, alone))), found.reading
+    )
+
+
+def ranked(found: Happenings, fewest_voices: int, fitted: Parameters) -> tuple[Integers, Floats]:
+    """The groups that are events, the best first, and the score of every group."""
+    features, voices = found.features(fitted), found.groups.voices
+    chosen = (voices >= max(fewest_voices, 2)) & (np.exp(features["real"]) >= fitted.least_real)
+    if fewest_voices == 1:
+        chosen |= (features["incident"] + features["read_incident"]) / 2 >= fitted.least_incident
+    scores = np.logaddexp(0, weigh(fitted.rank, features))
+    firsts = np.unique(found.groups.of_post, return_index=True)[1]
+    order = np.lexsort((firsts, -scores))
+    return order[chosen[order]], scores
+
+
+def events(found: Happenings, judge: Judge, detector: Detector, fitted: Parameters) -> list[Event]:
+    groups, reading, corpus = found.groups, found.reading, found.groups.corpus
+    chosen, scores = ranked(found, detector.voices or 2, fitted)
+    if not len(chosen):
+        return []
+    features = describing.post_features(groups, reading)
+    votes = groups.share_of_voice * expit(weigh(fitted.evidence, features) - fitted.least_evidence)
+    preferred = np.array([post.language == detector.prefer_language for post in corpus.posts])
+    # A retweet is the synopsis only where its original was not collected.
+    worth = weigh(fitted.synopsis, features) + PREFERENCE * (
+        preferred * (corpus.p_report > 0.5) - corpus.retweets / 2
+    )
+    members = np.split(np.argsort(groups.of_post, kind="stable"), np.cumsum(np.bincount(groups.of_post)))
+    best_first = {
+        group: members[group][np.argsort(-worth[members[group]], kind="stable")] for group in chosen
+    }
+
+    ballots = {}
+    for group in chosen:
+        voters = members[group][:: -(-len(members[group]) // VOTERS)].tolist()
+        ballots[group] = placing.Ballot(
+            {post: float(votes[post]) for post in voters}, resolved(corpus, voters)
+        )
+    wanted = {post for ballot in ballots.values() for post in ballot.posts_to_judge()}
+    verdicts = judge([corpus.posts[post] for post in sorted(wanted)])
+    judged = {post: verdicts[corpus.posts[post]] for post in wanted}
+
+    of_read = groups.mean @ reading.spread
+    types = of_read @ (reading.meanings.types * reading.meanings.p_report[:, None])
+    embeddings = units(of_read @ reading.meanings.vectors).astype(float).round(5)
+    leading, telling = groups.leading_terms(detector.terms)
+    found_events = []
+    for group in chosen:
+        kind, reports = TYPES[types[group].argmax()], [corpus.posts[post] for post in best_first[group]]
+        terms = [corpus.terms.names[term] for term in leading[group][telling[group] > 0]]
+        keywords = describing.keywords(terms, reports)
+        placement = placing.place(corpus, ballots[group], judged, kind, detector.level, fitted)
+        found_events.append(
+            Event(
+                score=round(float(scores[group]), 4),
+                place_id=placement.place_id,
+                places=placement.places,
+                terms=list(keywords),
+                keywords=list(keywords.values()),
+                synopsis=reports[0],
+                posts=[corpus.posts[post] for post in members[group]],
+                place_confidence=placement.confidence,
+                voice_count=int(groups.voices[group]),
+                embedding=embeddings[group].tolist(),
+                type=kind,
+                voices=[_voice(corpus, first) for first in groups.first_of_voice[members[group]]],
+            )
+        )
+    return found_events
+
+
+def _voice(corpus: Corpus, first: int) -> int:
+    """A number that the voice has in other windows too."""
+    if speaker := int(corpus.speakers[first]):
+        return speaker
+    return int.from_bytes(
+        hashlib.blake2b(corpus.posts[first].terms.encode(), digest_size=8).digest(), signed=True
     )

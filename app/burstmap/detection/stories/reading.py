@@ -1,39 +1,115 @@
-"""A candidate as it is understood before the model reads any of it."""
+"""Which texts the encoder reads, and what it makes of them. A post that is not read has a stand-in."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
-from burstmap.detection.stories import describing, placing
-from burstmap.detection.stories.candidates import Candidate, candidate, qualifies
-from burstmap.detection.stories.corpus import Corpus
+import numpy as np
+from scipy.sparse import csr_array
+
+from burstmap.detection.event import Report
+from burstmap.detection.stories.groups import Groups, log_odds
+from burstmap.detection.stories.parameters import FEWEST_READ, MOST_READ, Parameters, weigh
+from burstmap.detection.stories.tables import Floats, Integers, standings, strongest, units
+from burstmap.models.meaning import Meanings
+
+Read = Callable[[Sequence[Report]], Meanings]
+
+STAND_INS = 60  # of a group, among which an unread post finds the one most like it
+SUBJECTS = 50  # groups. With this many, half of their mean is taken to be the stream's own subject
 
 
 @dataclass(frozen=True)
 class Reading:
-    candidate: Candidate
-    reports: list[dict[str, float]]  # each voice's synopsis features
-    best: int  # the position of the synopsis among the voices
-    votes: placing.Votes
+    posts: Integers  # those that were read
+    stand_ins: Integers  # for each post, a position in `posts`
+    meanings: Meanings
+    own_meanings: Floats  # unit vectors, less what all the window's groups have in common
 
-    @property
-    def synopsis(self) -> int:
-        return self.candidate.voices.posts[self.best]
+    def only(self, kept: Integers) -> Self:
+        """For a corpus of the kept posts. One that was read and is not kept is marked -1."""
+        position = np.full(len(self.stand_ins), -1)
+        position[kept] = np.arange(len(kept))
+        return replace(self, posts=position[self.posts], stand_ins=self.stand_ins[kept])
+
+    @cached_property
+    def spread(self) -> csr_array:
+        """Its product with a row for each text that was read is a row for each post."""
+        posts = np.arange(len(self.stand_ins))
+        shape = len(posts), len(self.posts)
+        return csr_array((np.ones(len(posts), np.float32), (posts, self.stand_ins)), shape)
+
+    def features(self, groups: Groups) -> dict[str, Floats]:
+        mean = groups.mean @ self.spread
+        centres, repeated = mean @ self.own_meanings, (mean * mean).sum(axis=1)
+        types = mean @ self.meanings.types
+        return {
+            "read_report": mean @ log_odds(self.meanings.p_report),
+            "read_incident": mean @ self.meanings.p_incident,
+            # The mean cosine between different texts, drawn to a usual value where few were read.
+            "agreement": ((centres**2).sum(axis=1) - repeated + 0.04) / (1.1 - repeated),
+            "one_type": types.max(axis=1),
+            "harm": types[:, :9].sum(axis=1),
+            "politics": types[:, 10],
+            "business": types[:, 11],
+            "sport": types[:, 12],
+        }
 
 
-def read(corpus: Corpus, posts: list[int]) -> Reading | None:
-    """None if the posts make no event.
+def read_sample(
+    groups: Groups, read: Read, fitted: Parameters, lone_reports: bool
+) -> tuple[Integers, Reading]:
+    """The posts of the groups that are worth reading, and a reading of those."""
+    corpus = groups.corpus
+    chosen, standing = _chosen(groups, fitted, lone_reports)
+    meanings = read([corpus.posts[post] for post in chosen])
+    kept = np.flatnonzero(np.isin(groups.of_post, groups.of_post[chosen]))
 
-    A small community can be a chain whose ends have nothing in common. Posts that share no term with the
-    synopsis are left out.
+    stand_ins = np.full(len(corpus.posts), -1)
+    stand_ins[chosen] = np.arange(len(chosen))
+    stand_ins = stand_ins[corpus.wordings]
+    if len(unread := kept[stand_ins[kept] < 0]):
+        offered = np.flatnonzero(standing[chosen] < STAND_INS)
+        stand_ins[unread] = offered[_nearest(groups, unread, chosen[offered])]
+
+    subjects = meanings.vectors[standing[chosen] == 0]
+    common = subjects.sum(axis=0) / (len(subjects) + SUBJECTS)
+    return kept, Reading(chosen, stand_ins, meanings, units(meanings.vectors - common)).only(kept)
+
+
+def _chosen(groups: Groups, fitted: Parameters, lone_reports: bool) -> tuple[Integers, Integers]:
+    """Texts are shared out like seats in a parliament, by each group's promise.
+
+    In general news a few texts tell what a group is about. Where all posts have one subject, words no
+    longer tell happenings apart, and most texts are read.
     """
-    found = candidate(corpus, posts)
-    if not qualifies(corpus, found):
-        return None
-    reports = describing.synopsis_features(corpus, found)
-    best = describing.best(reports)
-    synopsis = found.voices.posts[best]
-    if found.voices.count < describing.MANY:
-        terms = set(corpus.term_ids[synopsis])
-        kept = [post for post in posts if not terms.isdisjoint(corpus.term_ids[post])]
-        if len(kept) < len(posts):
-            return read(corpus, kept)
-    return Reading(found, reports, best, placing.votes_of(corpus, found.voices.posts, synopsis))
+    corpus, group = groups.corpus, groups.of_post
+    distinct = corpus.wordings == np.arange(len(group))
+    standing = standings(
+        group, np.where(distinct, corpus.p_report * groups.centrality * groups.share_of_voice**0.25, -1)
+    )
+    promise = weigh(fitted.promise, groups.features)[group] + np.log(corpus.p_report.clip(min=0.01))
+    claim = promise / 2 - np.log1p(standing) * (1 - corpus.crowding / 2)
+    seats = FEWEST_READ + int(corpus.crowding * distinct.sum())
+    if lone_reports:
+        incidents = distinct & (corpus.p_incident >= fitted.least_incident)
+        claim[incidents] += 100
+        seats += int(incidents.sum())
+    texts = np.flatnonzero(distinct)
+    chosen = np.sort(texts[np.argsort(-claim[texts], kind="stable")[: min(seats, MOST_READ)]])
+    standing[chosen] = standings(group[chosen], claim[chosen])
+    return chosen, standing
+
+
+def _nearest(groups: Groups, posts: Integers, among: Integers) -> Integers:
+    """For each post, the position in `among` of the post of its own group whose terms are most like its own."""
+    vectors = groups.corpus.vectors
+    both = np.concatenate([posts, among])
+    rows = vectors[both].tocoo()
+    # Each group gets columns of its own, and one that all its posts share, so that no two groups meet.
+    owners = np.concatenate([rows.row, np.arange(len(both))])
+    terms = np.concatenate([rows.col + 1, np.zeros(len(both), np.int64)])
+    columns = np.unique(groups.of_post[both][owners] * (vectors.shape[1] + 1) + terms, return_inverse=True)[1]
+    apart = csr_array((np.concatenate([rows.data, np.ones(len(both), np.float32)]), (owners, columns)))
+    return strongest(csr_array(apart[: len(posts)] @ apart[len(posts) :].T), 1)[0][:, 0]

@@ -1,50 +1,36 @@
-"""Independent support: an author counts once, and so does a text, however often it is pasted."""
+"""Independent support: an author counts once, and so does a text, however often it is pasted or filled in."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+import numpy as np
 
-from burstmap.detection.stories.corpus import Corpus, spread
+from burstmap.detection.stories.corpus import Corpus, Integers
 
-NEAR_COPY = 0.7  # the share of the shorter text's pairs of adjacent terms that the other has too
-COMPARED = 150
+PASSAGE = 5  # terms in a row. Two posts that share so many are a copy, a quotation or one template
+_MIX = 0x2545F4914F6CDD1D
 
 
-@dataclass(frozen=True)
-class Voices:
-    posts: list[int]  # one for each voice, or a sample of them
-    count: int
+def marks(corpus: Corpus) -> tuple[Integers, Integers]:
+    """Pairs of a post and a hash of what could give it away as no voice of its own."""
+    usage = corpus.usage
+    lengths, terms = np.diff(usage.indptr), (usage.indices.astype(np.int64) + 1) * _MIX
+    terms ^= terms >> 29
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    starts = np.flatnonzero(np.arange(len(terms)) + PASSAGE <= usage.indptr[owners + 1])
+    passages = np.zeros(len(starts), np.int64)
+    for step in range(PASSAGE):
+        passages = passages * _MIX + terms[starts + step]
+    wholes = np.add.reduceat(terms, usage.indptr[:-1])  # the same terms in any order
+    signed = np.flatnonzero(corpus.speakers)
+    posts = np.concatenate([owners[starts], np.arange(len(lengths)), signed])
+    return posts, np.concatenate([passages, wholes, corpus.speakers[signed]])
 
 
-def voices(corpus: Corpus, posts: Sequence[int]) -> Voices:
-    distinct = _distinct(corpus, posts)
-    sample = spread(distinct, COMPARED)
-    originals: dict[int, set[tuple[int, int]]] = {}
-    copied: Counter[int] = Counter()
-    for post in sample:
-        pairs = set(pairwise(corpus.term_ids[post]))
-        for original, others in originals.items():
-            if len(pairs & others) >= NEAR_COPY * max(min(len(pairs), len(others)), 2):
-                copied[original] += 1
-                break
-        else:
-            originals[post] = pairs
-    # Good and Turing's estimate: a post outside the sample is new as often as one inside it had no copy.
-    unseen = (len(distinct) - len(sample)) * (len(originals) - len(copied)) // len(sample)
-    return Voices(list(originals), len(originals) + unseen)
-
-
-def _distinct(corpus: Corpus, posts: Sequence[int]) -> list[int]:
-    authors: set[tuple[str, str]] = set()
-    wordings: set[frozenset[int]] = set()
-    kept = []
-    for index in posts:
-        post, wording = corpus.posts[index], frozenset(corpus.term_ids[index])
-        author = post.source, (post.author or "").lower()
-        if wording not in wordings and author not in authors:
-            kept.append(index)
-            wordings.add(wording)
-            if post.author:
-                authors.add(author)
-    return kept
+def first_of_voice(marked: tuple[Integers, Integers], groups: Integers) -> Integers:
+    """For each post, the first post of its voice in its group."""
+    posts, hashes = marked
+    kinds = np.unique(hashes * _MIX + groups[posts], return_inverse=True)[1]
+    earliest, leader = np.full(len(posts), len(groups)), np.arange(len(groups))
+    np.minimum.at(earliest, kinds, posts)
+    np.minimum.at(leader, posts, earliest[kinds])
+    while (leader != leader[leader]).any():
+        leader = leader[leader]
+    return leader

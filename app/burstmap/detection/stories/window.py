@@ -1,56 +1,115 @@
-"""Reads one window from the database for the stories method."""
+"""Reads one window's candidates from the database, for the stories method."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from burstmap.database import places
 from burstmap.database.connection import Connection
-from burstmap.database.streams import Detector, Stream
-from burstmap.detection.event import Event
-from burstmap.detection.stories.corpus import Corpus, Place, Terms
-from burstmap.detection.stories.judging import StoredRoles, window_posts
+from burstmap.database.queries import records
+from burstmap.database.streams import Detector, Preparation, Stream
+from burstmap.detection.event import Event, Report
+from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms
+from burstmap.detection.stories.judging import StoredMention, StoredRoles, stored_mentions
+from burstmap.detection.stories.meanings import meanings_of
 from burstmap.detection.stories.method import detect
-from burstmap.models.embedding import DIMENSIONS, Embedder
+from burstmap.detection.stories.parameters import FITTED, LEAST_REPORT
+from burstmap.gazetteer.finder import Finder
+from burstmap.ingest.text.sentences import loose_tags, tag_runs
 
-
-@cache
-def _embedder() -> Embedder:
-    return Embedder(threads=1)
-
-
-class Embeddings(dict[str, NDArray[np.float32]]):
-    """Embeds each text once."""
-
-    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        if new := sorted(set(texts) - self.keys()):
-            self.update(zip(new, _embedder().embed(new), strict=True))
-        return np.array([self[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
-
-
-def read_window(
-    conn: Connection, stream: Stream, window: int, detector: Detector
-) -> tuple[Corpus, StoredRoles] | None:
-    key = stream.stream_id, window
-    rows = conn.execute("SELECT * FROM place_statistics(%s, %s)", key, binary=True).fetchall()
-    places = {place_id: Place(*statistics) for place_id, *statistics in rows}
-    rows = (
-        conn.execute("SELECT * FROM term_statistics(%s, %s)", key, binary=True).fetchall() if places else []
-    )
-    if not rows:
-        return None
-    names, *columns = zip(*rows, strict=True)
-    terms = Terms(names, *map(np.array, columns))
-    posts = window_posts(conn, stream, window)
-    bursty = {name for name, bursts in zip(names, terms.bursty.tolist(), strict=True) if bursts}
-    candidates = [post for post in posts if not bursty.isdisjoint(post.terms.split())]
-    roles = StoredRoles(conn, stream, window, detector, candidates)
-    return Corpus(candidates, roles.mentions, terms, places, len(posts)), roles
+CREDIBLE_BEARERS = 8
+USUAL_TAG = 0.25  # a place that this share of the voices name is what the stream was collected by
+FEWEST_VOICES_FOR_USUAL = 20
 
 
 def find_events(conn: Connection, stream: Stream, window: int, detector: Detector) -> list[Event]:
-    if (read := read_window(conn, stream, window, detector)) is None:
+    if (found := read_window(conn, stream, window)) is None:
         return []
-    corpus, roles = read
-    return detect(corpus, roles.judge, Embeddings(), detector.terms, detector.level)
+    corpus, stored = found
+    return detect(corpus, meanings_of, StoredRoles(conn, stream, detector, stored).judge, detector)
+
+
+def read_window(
+    conn: Connection, stream: Stream, window: int
+) -> tuple[Corpus, Mapping[tuple[str, str], Sequence[StoredMention]]] | None:
+    key = stream.stream_id, window
+    statistics = conn.execute("SELECT * FROM term_statistics(%s, %s)", key, binary=True).fetchall()
+    bursty = [term for term, *_, bursts in statistics if bursts]
+    query = "SELECT * FROM candidate_posts(%s, %s, %s, %s::real, %s::real)"
+    rows = conn.execute(query, (*key, bursty, LEAST_REPORT, FITTED.least_incident), binary=True).fetchall()
+    if not rows:
+        return None
+    [total] = records(conn, "SELECT * FROM window_voices(%s, %s)", *key)
+    names, *counts, _ = zip(*statistics, strict=True)
+    *_, speakers, retweets, p_report, p_incident = zip(*rows, strict=True)
+    posts = [Report(*row[:5], None, row[5]) for row in rows]
+    stored = stored_mentions(conn, stream, window, posts)
+
+    finder = _finder(conn, stream.preparation)
+    mentions = [[_mention(finder, post, each) for each in stored.get(post[:2], ())] for post in posts]
+    paths = (path for own in mentions for m in own for path in (m.path, *(path for path, _ in m.bearers)))
+    query = "SELECT * FROM place_statistics(%s, %s, %s::integer[])"
+    found = conn.execute(query, (*key, list({place for path in paths for place in path})), binary=True)
+    known = {place_id: Place(*rest) for place_id, *rest in found.fetchall()}
+    usual = _usual(known, total["voices"], total["recent"])
+    corpus = Corpus(
+        posts=posts,
+        speakers=np.array([0 if speaker in (None, total["outlet"]) else speaker for speaker in speakers]),
+        retweets=np.array(retweets),
+        p_report=np.array(p_report, float),
+        p_incident=np.array(p_incident, float),
+        mentions=[_outside_tags(post.text, own, usual) for post, own in zip(posts, mentions, strict=True)],
+        terms=Terms(names, *(np.array(column, float) for column in counts)),
+        places=known,
+        voices=total["voices"],
+        recent_voices=total["recent"],
+    )
+    return corpus, stored
+
+
+_finders: dict[Preparation, Finder] = {}
+
+
+def _finder(conn: Connection, preparation: Preparation) -> Finder:
+    if preparation not in _finders:
+        _finders.clear()
+        _finders[preparation] = places.finder(conn, preparation.focus)
+    return _finders[preparation]
+
+
+def _mention(finder: Finder, post: Report, stored: StoredMention) -> Mention:
+    doubtful = stored.name and stored.prior < 1 and not stored.backed
+    bearers = _bearers(finder, stored.name, post.language, stored.path[-1]) if doubtful else ()
+    return Mention(stored.start, stored.path, stored.demonym, bearers, stored.name, stored.backed)
+
+
+@lru_cache(maxsize=50_000)
+def _bearers(
+    finder: Finder, name: str, language: str | None, chosen: int
+) -> Sequence[tuple[Sequence[int], float]]:
+    """If the window's vote has overruled the prior, that choice stands."""
+    bearers = finder.bearers(name, language)[:CREDIBLE_BEARERS]
+    return [(path, prior) for _, prior, path in bearers] if bearers and bearers[0][0] == chosen else ()
+
+
+def _usual(known: Mapping[int, Place], voices: float, recent_voices: float) -> set[int]:
+    """By the history, or without one by the window itself."""
+    if recent_voices >= FEWEST_VOICES_FOR_USUAL:
+        return {place_id for place_id, place in known.items() if place.recent >= USUAL_TAG * recent_voices}
+    enough = max(USUAL_TAG * voices, FEWEST_VOICES_FOR_USUAL)
+    return {place_id for place_id, place in known.items() if place.posts >= enough}
+
+
+def _outside_tags(text: str, mentions: list[Mention], usual: set[int]) -> list[Mention]:
+    """A run of hashtags gives no place. Nor does the stream's own hashtag, unless a sentence needs it."""
+    if not mentions or "#" not in text:
+        return mentions
+    runs, loose = tag_runs(text), loose_tags(text)
+    return [
+        mention
+        for mention in mentions
+        if not any(
+            start <= mention.start < end for start, end in (loose if mention.path[-1] in usual else runs)
+        )
+    ]

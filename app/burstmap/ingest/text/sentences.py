@@ -12,6 +12,7 @@ RETWEET = re.compile(r"^\s*RT @\w+(?:[.@-]\w+)*:?")
 _TAG = re.compile(r"#\w+")
 # Spaces and emoji join a run. Punctuation does not: "#Lviv, #Odesa and #Kyiv" is part of a sentence.
 _RUN = re.compile(r"(?<!/)#\w+(?:[^\w#.,:;!?&/]*#\w+)+")
+_RUN_OR_TAG = re.compile(r"(?<!/)#\w+(?:[^\w#.,:;!?&/]*#\w+)*")
 _LEADS = frozenset(word for language in LANGUAGES.values() for word in language.leads.split())
 _LAST_WORD = re.compile(r"(?<![\w#@])(\w+) +$")
 _NEXT_WORD = re.compile(r"(?:['’]s)? +(?!https?:|www\.|via\b)(\w)")
@@ -32,16 +33,23 @@ _SHORTEST_CUT = 100  # characters; in a shorter text, three full stops only trai
 
 def tag_runs(text: str) -> list[tuple[int, int]]:
     """The starts and ends of runs of two or more hashtags, less a first or last tag that a sentence needs."""
-    if text.count("#") < 2:
-        return []
+    return _outside_sentences(text, _RUN) if text.count("#") > 1 else []
+
+
+def loose_tags(text: str) -> list[tuple[int, int]]:
+    """The same, with single hashtags that no sentence needs."""
+    return _outside_sentences(text, _RUN_OR_TAG)
+
+
+def _outside_sentences(text: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
     runs = []
-    for run in _RUN.finditer(text):
+    for run in pattern.finditer(text):
         tags = list(_TAG.finditer(text, *run.span()))
         before = _LAST_WORD.search(text, max(0, run.start() - 20), run.start())
         if before and before[1].lower() in _LEADS:  # "heard in #Kyiv #Ukraine"
             del tags[0]
         after = _NEXT_WORD.match(text, run.end())
-        if after and after[1].islower():  # "#BREAKING #Apple said"
+        if tags and after and after[1].islower():  # "#BREAKING #Apple said"
             del tags[-1]
         if tags:
             runs.append((tags[0].start(), tags[-1].end()))

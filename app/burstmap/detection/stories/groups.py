@@ -1,0 +1,105 @@
+"""What is known of each group of posts. A voice counts once in every mean."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.special import logit
+
+from burstmap.detection.stories.corpus import Corpus
+from burstmap.detection.stories.tables import Floats, Integers, averaging, renumbered, strongest
+from burstmap.detection.stories.voices import first_of_voice, marks
+
+LEADING_TERMS = 5
+
+
+def log_odds(probabilities: Floats) -> Floats:
+    return np.asarray(logit(probabilities.clip(0.01, 0.99)))
+
+
+@dataclass(frozen=True)
+class Groups:
+    corpus: Corpus
+    of_post: Integers
+
+    @cached_property
+    def first_of_voice(self) -> Integers:
+        return first_of_voice(marks(self.corpus), self.of_post)
+
+    @cached_property
+    def share_of_voice(self) -> Floats:
+        return 1 / np.bincount(self.first_of_voice)[self.first_of_voice]
+
+    @cached_property
+    def voices(self) -> Floats:
+        return np.bincount(self.of_post, self.share_of_voice).round()
+
+    @cached_property
+    def mean(self) -> csr_array:
+        return averaging(self.of_post, self.share_of_voice)
+
+    @cached_property
+    def centres(self) -> csr_array:
+        return csr_array(self.mean @ self.corpus.vectors)
+
+    @cached_property
+    def shares(self) -> csr_array:
+        """The share of each group's voices that use each term."""
+        return csr_array(self.mean @ self.corpus.usage)
+
+    @cached_property
+    def centrality(self) -> Floats:
+        """Each post's mean cosine with the voices of its group, its own included."""
+        return self.at_own_terms(self.centres, self.corpus.vectors)
+
+    def at_own_terms(self, table: csr_array, posts: csr_array) -> Floats:
+        """The product of each post's row with its group's, without a copy of the group's for each post."""
+        table.sort_indices()
+        rows = np.repeat(self.of_post, np.diff(posts.indptr))
+        return np.add.reduceat(table[rows, posts.indices] * posts.data, posts.indptr[:-1])
+
+    def leading_terms(self, k: int) -> tuple[Integers, Floats]:
+        """The terms that many of a group's voices share and that weigh much, and how telling each is."""
+        return strongest(csr_array(self.shares * self.shares @ diags_array(self.corpus.weights)), k)
+
+    @cached_property
+    def features(self) -> dict[str, Floats]:
+        corpus, mean, voices = self.corpus, self.mean, self.voices
+        leading, telling = self.leading_terms(LEADING_TERMS)
+        shares = self.shares[np.arange(len(voices))[:, None], leading].toarray() * (telling > 0)
+        telling /= telling.sum(axis=1, keepdims=True)
+        used, overall = (shares * voices[:, None]).clip(min=1e-9), corpus.terms.voices[leading]
+        # Poisson's log likelihood ratio. A term never seen is expected less, the more history there is.
+        unseen = 0.5 * corpus.voices / (3 * corpus.voices + corpus.recent_voices)
+        expected = np.minimum(corpus.terms.expected[leading] + unseen, used)
+        surprise = used * np.log(used / expected) - used + expected
+        return {
+            "voices": np.log(voices),
+            "few": 1 / voices,
+            "copies": np.log(np.bincount(self.of_post) / voices).clip(max=1.5),
+            "report": mean @ log_odds(corpus.p_report),
+            "incident": mean @ corpus.p_incident,
+            "cohesion": np.log(self._cohesion().clip(min=0) + 0.05),
+            "third_term": np.sort(shares, axis=1)[:, -3],
+            "surprise": np.log1p(surprise.sum(axis=1)),
+            "exclusive": (telling * np.minimum(used / overall, 1)).sum(axis=1),
+            "unseen": (telling * (corpus.terms.recent[leading] == 0)).sum(axis=1)
+            * (corpus.recent_voices > 0),
+            "placed": mean @ corpus.countries.sum(axis=1).clip(max=1),
+            "local": mean @ corpus.regions.sum(axis=1).clip(max=1),
+            "replies": mean @ np.array([post.text.startswith("@") for post in corpus.posts], float),
+            "counting": mean @ np.array([_counts(post.terms) for post in corpus.posts], float),
+        }
+
+    def _cohesion(self) -> Floats:
+        """The mean cosine between different voices."""
+        voice = renumbered(self.first_of_voice)
+        own = averaging(voice) @ self.corpus.vectors
+        with_itself = self.mean @ (own * own).sum(axis=1)[voice]
+        together = (self.centres * self.centres).sum(axis=1) * self.voices
+        return np.asarray((together - with_itself) / np.maximum(self.voices - 1, 1))
+
+
+def _counts(terms: str) -> bool:
+    return any(len(term) < 4 and term.isdigit() for term in terms.split())

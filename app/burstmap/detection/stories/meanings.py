@@ -1,0 +1,36 @@
+"""The encoder's reading of posts, remembered, so that a filling window or a copy does not pay for it again."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from burstmap.detection.event import Report
+from burstmap.detection.stories.parameters import MOST_READ
+from burstmap.ingest.text.sentences import said
+from burstmap.models.meaning import MAX_CHARACTERS, Meanings, Reader
+
+REMEMBERED = 5 * MOST_READ
+
+_known: OrderedDict[tuple[str, str | None], tuple[Any, ...]] = OrderedDict()
+
+
+@cache
+def _reader() -> Reader:
+    return Reader(threads=1)
+
+
+def meanings_of(posts: Sequence[Report]) -> Meanings:
+    keys = [(said(post.text)[:MAX_CHARACTERS], post.language) for post in posts]
+    if new := [key for key in dict.fromkeys(keys) if key not in _known]:
+        read = _reader().read([text for text, _ in new], [language for _, language in new])
+        for key, (vector, *rest) in zip(new, zip(*read, strict=True), strict=True):
+            _known[key] = vector.copy(), *rest
+    for key in keys:
+        _known.move_to_end(key)
+    meanings = Meanings(*map(np.array, zip(*map(_known.__getitem__, keys), strict=True)))
+    while len(_known) > REMEMBERED:
+        _known.popitem(last=False)
+    return meanings

@@ -1,0 +1,77 @@
+"""One happening takes one slot: a group joins a larger one that tells the same, in whatever words."""
+
+import numpy as np
+
+from burstmap.database.vocabulary import TYPES
+from burstmap.detection.stories.corpus import Corpus
+from burstmap.detection.stories.groups import Groups
+from burstmap.detection.stories.parameters import LEADERS, Features, Parameters, weigh
+from burstmap.detection.stories.reading import Reading
+from burstmap.detection.stories.tables import Floats, Integers, disagreement, incidence, renumbered, units
+
+ROUNDS = 3
+WIDESPREAD = [TYPES.index(kind) for kind in ("earthquake", "flood", "storm")]  # one of these has many sites
+REACH = np.cos(np.radians(12))  # how far apart they can be
+
+
+def merged(groups: Groups, reading: Reading, fitted: Parameters) -> Groups:
+    for _ in range(ROUNDS):
+        order = np.argsort(-groups.voices, kind="stable")
+        odds = weigh(fitted.merging, pair_features(groups, reading, order, order[:LEADERS]))
+        target = np.arange(len(order))
+        leading = np.ones(odds.shape[1], bool)
+        for at in np.flatnonzero(np.tril(odds > fitted.same_happening, -1).any(axis=1)):
+            # A group that has joined another is no leader in this round, or likeness would run in chains.
+            open_to_it = np.where(leading[:at], odds[at, :at], -np.inf)
+            if open_to_it.max() > fitted.same_happening:
+                target[order[at]] = order[open_to_it.argmax()]
+                leading[at : at + 1] = False
+        if (target == np.arange(len(order))).all():
+            break
+        groups = Groups(groups.corpus, renumbered(target)[groups.of_post])
+    return groups
+
+
+def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: Integers) -> Features:
+    """A row for each joining group, and a column for each leader."""
+    corpus, mean = groups.corpus, groups.mean
+    of_read = mean @ reading.spread
+
+    def products(table: Floats) -> Floats:
+        return table[joining] @ table[leaders].T
+
+    terms, countries, regions = units(groups.centres), mean @ corpus.countries, mean @ corpus.regions
+    types, days = of_read @ reading.meanings.types, mean @ corpus.days
+    meaning = products(units(of_read @ reading.meanings.vectors))
+    foreign = 1 - products((mean @ incidence([[post.language] for post in corpus.posts])).toarray())
+    words = (terms[joining] @ terms[leaders].T).toarray()
+    where = units(mean @ _directions(corpus))
+    placed = (where * where).sum(axis=1, keepdims=True)
+    far = (products(where) < REACH) * products(placed)
+    report = groups.features["report"]
+    return {
+        "words": np.sqrt(np.maximum(words, foreign * meaning.clip(min=0) ** 2 / 2)),
+        "meaning": meaning,
+        "own_meaning": products(of_read @ reading.own_meanings),
+        "crowded_meaning": corpus.crowding * meaning,
+        "other_country": disagreement(countries[joining], countries[leaders]),
+        "other_region": disagreement(regions[joining], regions[leaders]),
+        "same_region": (regions[joining] @ regions[leaders].T).toarray().clip(max=1),
+        "far": far,
+        "same_type": products(types),
+        "same_disaster": products(types[:, WIDESPREAD]) * (1 - far),
+        "hours_apart": np.sqrt(abs(days[joining, None] - days[leaders])).clip(max=1),
+        "leader_share": np.sqrt(groups.voices[leaders] / (corpus.voices + 100)),
+        "voices": np.log(groups.voices[joining, None]),
+        "report": np.minimum(report[joining, None], report[leaders]),
+    }
+
+
+def _directions(corpus: Corpus) -> Floats:
+    """For each post, the sum of the directions from the Earth's centre to its places."""
+    named = [(post, corpus.places[m.path[-1]]) for post, own in enumerate(corpus.mentions) for m in own]
+    lon, lat = np.radians([[place.lon, place.lat] for _, place in named]).reshape(-1, 2).T
+    directions = np.zeros((len(corpus.posts), 3))
+    points = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    np.add.at(directions, [post for post, _ in named], points)
+    return directions

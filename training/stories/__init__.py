@@ -1,0 +1,1 @@
+"""Fits the numbers of the stories method: python -m training.stories DATA"""
