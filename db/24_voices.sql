@@ -51,3 +51,21 @@ BEGIN
     WHERE stream_id = of_stream AND number = of_number;
 END
 $$;
+
+-- Whether a stream is plainly a news feed, by its latest posts, and is still detected as if it were not.
+CREATE FUNCTION misses_lone_reports(of_stream integer) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM detector WHERE stream_id = of_stream AND voices > 1) THEN
+        RETURN false;
+    END IF;
+    RETURN (
+        SELECT count(*) >= 20 AND avg((p_report > 0.5 AND NOT retweet AND text !~ '[@#]')::integer) > 0.7
+        FROM (
+            SELECT p_report, retweet, text FROM utterance WHERE stream_id = of_stream
+            ORDER BY created_at DESC
+            LIMIT 1000
+        ) AS latest
+    );
+END
+$$;

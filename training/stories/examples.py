@@ -32,7 +32,9 @@ def purity(groups, features, labels):
     """The share of a group's labelled posts that tell its commonest happening."""
     told, labelled = _tallies(groups, labels)
     commonest = np.array([max(each.values(), default=0) for each in told])
-    return _rows(features, (labelled > 0) & (groups.voices > 1), commonest / labelled.clip(min=1), labelled**0.5)
+    return _rows(
+        features, (labelled > 0) & (groups.voices > 1), commonest / labelled.clip(min=1), labelled**0.5
+    )
 
 
 def pairs(found, labels, all_labelled):
@@ -62,28 +64,42 @@ def evidence(found, labels):
             others = told[group] - Counter([label])
             if others and 3 * max(others.values()) >= labelled[group] - 1:
                 kept[at], truth[at] = True, others[label] == max(others.values())
-    return _rows(describing.post_features(groups, found.reading), kept, truth, labelled[groups.of_post].clip(min=1) ** -0.5)
+    return _rows(
+        describing.post_features(groups, found.reading),
+        kept,
+        truth,
+        labelled[groups.of_post].clip(min=1) ** -0.5,
+    )
 
 
-def synopses(found, worth_of, chosen):
-    """The posts of the chosen groups, each with its worth as their synopsis."""
+def synopses(found, worth_of):
+    """Each post with its worth as its group's synopsis."""
     groups = found.groups
     worth = np.array([worth_of(post) for post in groups.corpus.posts], float)
     known = ~np.isnan(worth)
     worth = np.nan_to_num(worth)
     worthy, sizes = (np.bincount(groups.of_post, each)[groups.of_post] for each in (worth > 0, known))
-    kept = known & (worthy > 0) & (sizes > 1) & np.isin(groups.of_post, chosen)
+    kept = known & (worthy > 0) & (sizes > 1) & (groups.voices[groups.of_post] > 1)
     features = describing.post_features(groups, found.reading) | {"group": groups.of_post}
     return _rows(features, kept, worth, sizes**0.5 / worthy.clip(min=1))
 
 
+def reported(groups, confirms):
+    """Whether some post of a group confirms an item of Wikipedia's, weighted by the item's reports."""
+    reports = np.zeros(len(groups.voices))
+    np.maximum.at(reports, groups.of_post, [_reports(confirms, post) for post in groups.corpus.posts])
+    return _rows(groups.features, groups.voices > 0, (reports > 0) * 1.0, reports.clip(min=1))
+
+
+def _reports(confirms, post):
+    return max((max(item["reports"], 1) for item in confirms.get(post.post_id, ())), default=0)
+
+
 def news(found, confirms, fitted):
-    """Whether a group's synopsis confirms an item of Wikipedia's, weighted by how much the item is reported."""
+    """Whether a group's synopsis confirms an item of Wikipedia's, weighted by the item's reports."""
     groups = found.groups
     worth = weigh(fitted.synopsis, describing.post_features(groups, found.reading))
     best = np.flatnonzero(standings(groups.of_post, worth) == 0)
     reports = np.zeros(len(groups.voices))
-    for post in best:
-        items = confirms.get(groups.corpus.posts[post].post_id, ())
-        reports[groups.of_post[post]] = max((max(item["reports"], 1) for item in items), default=0)
+    reports[groups.of_post[best]] = [_reports(confirms, groups.corpus.posts[post]) for post in best]
     return _rows(found.features(fitted), groups.voices > 1, (reports > 0) * 1.0, reports.clip(min=1))

@@ -22,7 +22,9 @@ def _fit(features, names, loss, penalty, signs):
 
     bounds = [{1: (0, None), -1: (None, 0)}.get(signs.get(name), (None, None)) for name in [*names, "bias"]]
     best = minimize(objective, np.zeros(len(scale)), jac=True, method="L-BFGS-B", bounds=bounds).x / scale
-    return {name: weight for name, weight in zip([*names, "bias"], best.round(2).tolist(), strict=True) if weight}
+    return {
+        name: weight for name, weight in zip([*names, "bias"], best.round(2).tolist(), strict=True) if weight
+    }
 
 
 def logistic(features, signs, truth, weight, penalty=2.0):

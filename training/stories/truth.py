@@ -10,6 +10,7 @@ from tools.benchmarks.scoring import scorer
 
 CHATTER = "-"
 MOST_REPORTS = 8
+SAMPLE = Path(__file__).parents[1] / "labels/sample.happenings.tsv"
 INCIDENTS = Path(__file__).parents[1] / "labels/headlines-train.incidents.csv"
 
 
@@ -23,11 +24,15 @@ def happenings(data, stream):
     if stream == "headlines-train":
         return {post: row["label"] for row in incidents() for post in row["posts"].split()}
     posts = scorer(data).records(data / f"streams/{stream}.jsonl.gz")
+    if stream == "sample":  # the groups that looked most like happenings were read; the rest count as chatter
+        with SAMPLE.open(newline="", encoding="utf-8") as table:
+            told = {row["id"]: row["happening"] for row in csv.DictReader(table, delimiter="\t")}
+        return {post["id"]: told.get(post["id"], CHATTER) for post in posts}
     return {post["id"]: post["label"] for post in posts if "label" in post}
 
 
 def confirmations(data, stream):
-    """The Wikipedia items that each post confirms by the scorer's rule. An item's `reports` counts such posts."""
+    """The Wikipedia items that each post confirms by the scorer's rule, each with its `reports`."""
     score, path = scorer(data), data / f"streams/{stream}.jsonl.gz"
     posts = [
         (post["id"], score.day(post["created_at"]), score.words(post["text"])) for post in score.records(path)
@@ -35,7 +40,9 @@ def confirmations(data, stream):
     frequency = Counter(word for *_, words in posts for word in words)
     items_on, found = defaultdict(list), defaultdict(list)
     for item in score.truth_of(path):
-        items_on[score.day(item["start"])].append(item | {"words": score.words(item["description"]), "reports": 0})
+        items_on[score.day(item["start"])].append(
+            item | {"words": score.words(item["description"]), "reports": 0}
+        )
 
     def weight(words):
         return sum(math.log(len(posts) / (1 + frequency[word])) for word in words)
@@ -44,7 +51,9 @@ def confirmations(data, stream):
         for offset in (-1, 0, 1):
             for item in items_on[day + timedelta(offset)]:
                 common = words & item["words"]
-                if len(common) >= score.SHARED_WORDS and weight(common) >= score.SHARED_WEIGHT * weight(words):
+                if len(common) >= score.SHARED_WORDS and weight(common) >= score.SHARED_WEIGHT * weight(
+                    words
+                ):
                     found[post_id].append(item)
                     item["reports"] = min(item["reports"] + (offset == 0), MOST_REPORTS)
     return found

@@ -1,11 +1,23 @@
-"""What to tell a user whose stream is too short for the paper's method."""
+"""What to tell a user whose settings do not suit the stream."""
 
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records, scalar
 from burstmap.database.spans import parse_length
 from burstmap.database.streams import Stream
+from burstmap.database.vocabulary import Method
 
 ROUND_LENGTHS = ["1d", "12h", "6h", "3h", "1h", "30m", "15m", "5m", "1m", "1w", "4w"]
+
+
+def advice(conn: Connection, stream: Stream, method: Method) -> list[str]:
+    message = short_history(conn, stream) if method == Method.PAPER else _news_feed(conn, stream)
+    return [message] if message else []
+
+
+def _news_feed(conn: Connection, stream: Stream) -> str | None:
+    if scalar(conn, "SELECT misses_lone_reports(%s)", stream.stream_id):
+        return "This looks like a news feed. If you trust it, --voices 1 makes events of lone reports too."
+    return None
 
 
 def short_history(conn: Connection, stream: Stream) -> str | None:
@@ -20,9 +32,9 @@ def short_history(conn: Connection, stream: Stream) -> str | None:
         if scalar(conn, query, stream.stream_id, parse_length(length)) == stream.history:
             fits.append(f"--window {length}")
             break
-    advice = " or ".join(fits) or "a shorter --window and a smaller --history, if the posts differ in time"
+    remedy = " or ".join(fits) or "a shorter --window and a smaller --history, if the posts differ in time"
     return (
         f"Too few windows: the paper's method compares a window with the {stream.history} before it, and of "
         f"this stream's {held['windows']} none has more than {held['longest_history']} close before it. "
-        f"Try {advice}. --method stories needs no history."
+        f"Try {remedy}. --method stories needs no history."
     )

@@ -7,6 +7,8 @@ from burstmap.database.connection import Connection
 from burstmap.database.crew import Crew
 from burstmap.database.queries import records, scalar
 from burstmap.database.streams import Stream
+from burstmap.database.vocabulary import Method
+from burstmap.detection.remaking import remake_embeddings
 from burstmap.detection.tasks import do_task
 from burstmap.progress import progress
 
@@ -26,6 +28,8 @@ def detect(crew: Crew, stream: Stream) -> int:
     methods = scalar(
         crew.conn, "SELECT ARRAY(SELECT method FROM detector WHERE stream_id = %s)", stream.stream_id
     )
+    if Method.STORIES in methods:
+        remake_embeddings(crew.conn, stream)
     done = _work(crew, stream, "Detecting", COUNTING + sorted(methods))
     with progress("Linking stories"):
         crew.conn.execute("SELECT link_stories(%s)", (stream.stream_id,))

@@ -11,6 +11,7 @@ from burstmap.detection.stories.reading import Reading
 from burstmap.detection.stories.tables import Floats, Integers, averaging, disagreement, renumbered, strongest
 
 ROUNDS = 3
+ONE_TERM = 0.2  # what a cosine counts for if it all comes from one term
 
 
 def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
@@ -28,7 +29,7 @@ def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
         blocks = np.array_split(order, -(-len(order) // BLOCK))
         joined = np.empty(len(order), np.int64)
         for index, block in enumerate(blocks):
-            alike = (centres[block] @ centres[block].T).toarray()
+            alike = _likeness(centres[block])
             alike *= 1 - fitted.other_country * disagreement(named[block], named[block])
             joined[block] = index * BLOCK + _linked(alike, fitted.same_words)
         groups = renumbered(joined)[groups]
@@ -51,6 +52,13 @@ def by_meaning(corpus: Corpus, reading: Reading, fitted: Parameters) -> Integers
     for named, loss in (corpus.countries, fitted.other_country), (corpus.regions, fitted.other_region):
         alike *= 1 - loss * disagreement(named[read], named[read])
     return _linked(alike, fitted.same_meaning)[reading.stand_ins]
+
+
+def _likeness(centres: csr_array) -> Floats:
+    """Mean cosines, which count in full only if they rest on several terms: any two posts may share one."""
+    cosines, squares = (centres @ centres.T).toarray(), centres * centres
+    from_one_term = (squares @ squares.T).toarray() / (cosines * cosines + np.float32(1e-12))
+    return np.asarray(cosines * (ONE_TERM + 2 * (1 - from_one_term)).clip(ONE_TERM, 1))
 
 
 def _linked(alike: Floats, least: float) -> Integers:

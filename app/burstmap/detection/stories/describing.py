@@ -23,27 +23,25 @@ _tokenizers = cache(Tokenizers)
 def post_features(groups: Groups, reading: Reading) -> dict[str, Floats]:
     """For each post: how much of what its group says it has, and how it is written."""
     corpus, group = groups.corpus, groups.of_post
-    lengths, voices = np.diff(corpus.usage.indptr), groups.voices[group]
+    lengths = np.diff(corpus.usage.indptr)
     centres = units(groups.mean @ reading.spread @ reading.own_meanings)
     pairs, of_pair = np.unique(np.column_stack([group, reading.stand_ins]), axis=0, return_inverse=True)
     meaning = (centres[pairs[:, 0]] * reading.own_meanings[pairs[:, 1]]).sum(axis=1)[of_pair]
     central = groups.centrality / np.sqrt((groups.centres * groups.centres).sum(axis=1))[group]
     shared = csr_array(groups.shares * (groups.shares.multiply(groups.voices[:, None]) > 1.5))
-    report, read_report = log_odds(corpus.p_report), log_odds(reading.meanings.p_report)[reading.stand_ins]
-    was_read = np.isin(corpus.wordings, corpus.wordings[reading.posts[reading.posts >= 0]])
     rarity = np.log(
         (corpus.voices + corpus.recent_voices + 100) / (corpus.terms.voices + corpus.terms.recent)
     )
     return {
         "central": central,
-        "central_among_many": central * np.log(voices.clip(max=20)),
         "meaning": meaning,
+        "vouched": reading.likeness,
         "shared": np.log(0.1 + groups.at_own_terms(shared, corpus.usage)),
         "length": np.log(lengths.clip(max=FULL_REPORT)),
         "rambling": np.log(lengths.clip(min=FULL_REPORT) / FULL_REPORT),
         "detail": corpus.usage @ rarity / lengths / 5,  # rare words that belong to a side of the happening
-        "report": report,
-        "read_report": np.where(was_read, read_report, np.minimum(report, read_report)),
+        "report": log_odds(corpus.p_report),
+        "read_report": reading.report_odds(corpus),
         "group_report": groups.features["report"][group],
         "incident": corpus.p_incident,
         "placed": corpus.countries.sum(axis=1).clip(max=1),

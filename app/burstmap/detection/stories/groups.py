@@ -57,7 +57,7 @@ class Groups:
         """The product of each post's row with its group's, without a copy of the group's for each post."""
         table.sort_indices()
         rows = np.repeat(self.of_post, np.diff(posts.indptr))
-        return np.add.reduceat(table[rows, posts.indices] * posts.data, posts.indptr[:-1])
+        return np.add.reduceat(table[rows, posts.indices.astype(np.int64)] * posts.data, posts.indptr[:-1])
 
     def leading_terms(self, k: int) -> tuple[Integers, Floats]:
         """The terms that many of a group's voices share and that weigh much, and how telling each is."""
@@ -74,10 +74,13 @@ class Groups:
         unseen = 0.5 * corpus.voices / (3 * corpus.voices + corpus.recent_voices)
         expected = np.minimum(corpus.terms.expected[leading] + unseen, used)
         surprise = used * np.log(used / expected) - used + expected
+        retweets = np.bincount(self.of_post, corpus.retweets)
         return {
-            "voices": np.log(voices),
+            "voices": np.log(voices + np.log1p(retweets)),  # a retweet is support, though no voice
             "few": 1 / voices,
-            "copies": np.log(np.bincount(self.of_post) / voices).clip(max=1.5),
+            # The more voices a window has, the larger the groups that chance alone brings together.
+            "chance": np.log1p(corpus.voices / 100) / np.sqrt(voices),
+            "copies": np.log(((np.bincount(self.of_post) - retweets) / voices).clip(1, 2)),
             "report": mean @ log_odds(corpus.p_report),
             "incident": mean @ corpus.p_incident,
             "cohesion": np.log(self._cohesion().clip(min=0) + 0.05),

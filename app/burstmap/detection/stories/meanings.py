@@ -1,4 +1,4 @@
-"""The encoder's reading of posts, remembered, so that a filling window or a copy does not pay for it again."""
+"""The encoder's reading of posts, remembered, so that a filling window or a copy does not pay again."""
 
 from collections import OrderedDict
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ from burstmap.detection.stories.tables import Floats, Integers, disagreement, in
 
 ROUNDS = 3
 WIDESPREAD = [TYPES.index(kind) for kind in ("earthquake", "flood", "storm")]  # one of these has many sites
-REACH = np.cos(np.radians(12))  # how far apart they can be
+REACH = np.cos(np.radians(9))  # how far apart they can be
 
 
 def merged(groups: Groups, reading: Reading, fitted: Parameters) -> Groups:
@@ -48,20 +48,21 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     where = units(mean @ _directions(corpus))
     placed = (where * where).sum(axis=1, keepdims=True)
     far = (products(where) < REACH) * products(placed)
+    abroad = disagreement(countries[joining], countries[leaders])
     report = groups.features["report"]
     return {
         "words": np.sqrt(np.maximum(words, foreign * meaning.clip(min=0) ** 2 / 2)),
         "meaning": meaning,
         "own_meaning": products(of_read @ reading.own_meanings),
         "crowded_meaning": corpus.crowding * meaning,
-        "other_country": disagreement(countries[joining], countries[leaders]),
+        "other_country": abroad,
         "other_region": disagreement(regions[joining], regions[leaders]),
         "same_region": (regions[joining] @ regions[leaders].T).toarray().clip(max=1),
         "far": far,
         "same_type": products(types),
-        "same_disaster": products(types[:, WIDESPREAD]) * (1 - far),
+        "same_disaster": products(types[:, WIDESPREAD]) * (1 - far) * (1 - abroad / 2),
         "hours_apart": np.sqrt(abs(days[joining, None] - days[leaders])).clip(max=1),
-        "leader_share": np.sqrt(groups.voices[leaders] / (corpus.voices + 100)),
+        "leading_meaning": meaning * np.sqrt(groups.voices[leaders] / (corpus.voices + 100)),
         "voices": np.log(groups.voices[joining, None]),
         "report": np.minimum(report[joining, None], report[leaders]),
     }

@@ -41,8 +41,7 @@ def detect(
     """`read` gives the meanings of some posts, and `judge` the roles of their mentions."""
     fewest = detector.voices or 2
     found = regrouped(corpus, read, fitted, lone_reports=fewest == 1)
-    found = without_chatter(Happenings(merged(found.groups, found.reading, fitted), found.reading), fitted)
-    return events(found, judge, detector, fitted)
+    return events(without_chatter(joined(found, fitted), fitted), judge, detector, fitted)
 
 
 def regrouped(corpus: Corpus, read: Read, fitted: Parameters, lone_reports: bool) -> Happenings:
@@ -51,6 +50,10 @@ def regrouped(corpus: Corpus, read: Read, fitted: Parameters, lone_reports: bool
     )
     corpus = corpus.only(kept)
     return Happenings(Groups(corpus, clustering.by_meaning(corpus, reading, fitted)), reading)
+
+
+def joined(found: Happenings, fitted: Parameters) -> Happenings:
+    return Happenings(merged(found.groups, found.reading, fitted), found.reading)
 
 
 def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
@@ -66,10 +69,13 @@ def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
 def ranked(found: Happenings, fewest_voices: int, fitted: Parameters) -> tuple[Integers, Floats]:
     """The groups that are events, the best first, and the score of every group."""
     features, voices = found.features(fitted), found.groups.voices
-    chosen = (voices >= max(fewest_voices, 2)) & (np.exp(features["real"]) >= fitted.least_real)
+    chosen = (voices >= fewest_voices) & (features["reporting"] >= 2)
+    chosen &= np.exp(features["real"]) >= fitted.least_real
     if fewest_voices == 1:
         chosen |= (features["incident"] + features["read_incident"]) / 2 >= fitted.least_incident
-    scores = np.logaddexp(0, weigh(fitted.rank, features))
+    crowding = found.groups.corpus.crowding
+    odds = (1 - crowding) * weigh(fitted.rank, features) + crowding * weigh(fitted.crowded_rank, features)
+    scores = np.logaddexp(0, odds)
     firsts = np.unique(found.groups.of_post, return_index=True)[1]
     order = np.lexsort((firsts, -scores))
     return order[chosen[order]], scores

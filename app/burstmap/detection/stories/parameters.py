@@ -42,7 +42,8 @@ class Parameters:
     merging: Weights
     evidence: Weights
     real: Weights  # a group's posts tell one happening
-    rank: Weights
+    rank: Weights  # in general news
+    crowded_rank: Weights  # in a stream on one subject
     synopsis: Weights
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from burstmap.detection.event import Report
+from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.groups import Groups, log_odds
 from burstmap.detection.stories.parameters import FEWEST_READ, MOST_READ, Parameters, weigh
 from burstmap.detection.stories.tables import Floats, Integers, standings, strongest, units
@@ -24,14 +25,18 @@ SUBJECTS = 50  # groups. With this many, half of their mean is taken to be the s
 class Reading:
     posts: Integers  # those that were read
     stand_ins: Integers  # for each post, a position in `posts`
+    likeness: Floats  # for each post, the cosine of its terms with its stand-in's
     meanings: Meanings
     own_meanings: Floats  # unit vectors, less what all the window's groups have in common
 
     def only(self, kept: Integers) -> Self:
-        """For a corpus of the kept posts. One that was read and is not kept is marked -1."""
-        position = np.full(len(self.stand_ins), -1)
-        position[kept] = np.arange(len(kept))
-        return replace(self, posts=position[self.posts], stand_ins=self.stand_ins[kept])
+        """For a corpus of the kept posts, which include all that were read."""
+        return replace(
+            self,
+            posts=np.searchsorted(kept, self.posts),
+            stand_ins=self.stand_ins[kept],
+            likeness=self.likeness[kept],
+        )
 
     @cached_property
     def spread(self) -> csr_array:
@@ -40,12 +45,22 @@ class Reading:
         shape = len(posts), len(self.posts)
         return csr_array((np.ones(len(posts), np.float32), (posts, self.stand_ins)), shape)
 
+    def report_odds(self, corpus: Corpus) -> Floats:
+        """For each post. A stand-in was chosen for looking like a report, so it can only lower the odds."""
+        odds = log_odds(self.meanings.p_report)[self.stand_ins]
+        return np.where(self.likeness == 1, odds, np.minimum(odds, log_odds(corpus.p_report)))
+
     def features(self, groups: Groups) -> dict[str, Floats]:
         mean = groups.mean @ self.spread
         centres, repeated = mean @ self.own_meanings, (mean * mean).sum(axis=1)
         types = mean @ self.meanings.types
+        odds = self.report_odds(groups.corpus)
+        reports = odds + log_odds(groups.corpus.p_report) > 0  # by the two models together
         return {
-            "read_report": mean @ log_odds(self.meanings.p_report),
+            "read_report": groups.mean @ odds,
+            "reporting": np.bincount(
+                groups.of_post[np.unique(groups.first_of_voice[reports])], minlength=len(types)
+            ),
             "read_incident": mean @ self.meanings.p_incident,
             # The mean cosine between different texts, drawn to a usual value where few were read.
             "agreement": ((centres**2).sum(axis=1) - repeated + 0.04) / (1.1 - repeated),
@@ -68,14 +83,15 @@ def read_sample(
 
     stand_ins = np.full(len(corpus.posts), -1)
     stand_ins[chosen] = np.arange(len(chosen))
-    stand_ins = stand_ins[corpus.wordings]
+    stand_ins, likeness = stand_ins[corpus.wordings], np.ones(len(corpus.posts))
     if len(unread := kept[stand_ins[kept] < 0]):
         offered = np.flatnonzero(standing[chosen] < STAND_INS)
-        stand_ins[unread] = offered[_nearest(groups, unread, chosen[offered])]
+        nearest, likeness[unread] = _nearest(groups, unread, chosen[offered])
+        stand_ins[unread] = offered[nearest]
 
     subjects = meanings.vectors[standing[chosen] == 0]
     common = subjects.sum(axis=0) / (len(subjects) + SUBJECTS)
-    return kept, Reading(chosen, stand_ins, meanings, units(meanings.vectors - common)).only(kept)
+    return kept, Reading(chosen, stand_ins, likeness, meanings, units(meanings.vectors - common)).only(kept)
 
 
 def _chosen(groups: Groups, fitted: Parameters, lone_reports: bool) -> tuple[Integers, Integers]:
@@ -102,8 +118,8 @@ def _chosen(groups: Groups, fitted: Parameters, lone_reports: bool) -> tuple[Int
     return chosen, standing
 
 
-def _nearest(groups: Groups, posts: Integers, among: Integers) -> Integers:
-    """For each post, the position in `among` of the post of its own group whose terms are most like its own."""
+def _nearest(groups: Groups, posts: Integers, among: Integers) -> tuple[Integers, Floats]:
+    """For each post, which of `among` in its own group has terms most like its own, and their cosine."""
     vectors = groups.corpus.vectors
     both = np.concatenate([posts, among])
     rows = vectors[both].tocoo()
@@ -112,4 +128,5 @@ def _nearest(groups: Groups, posts: Integers, among: Integers) -> Integers:
     terms = np.concatenate([rows.col + 1, np.zeros(len(both), np.int64)])
     columns = np.unique(groups.of_post[both][owners] * (vectors.shape[1] + 1) + terms, return_inverse=True)[1]
     apart = csr_array((np.concatenate([rows.data, np.ones(len(both), np.float32)]), (owners, columns)))
-    return strongest(csr_array(apart[: len(posts)] @ apart[len(posts) :].T), 1)[0][:, 0]
+    nearest, products = strongest(csr_array(apart[: len(posts)] @ apart[len(posts) :].T), 1)
+    return nearest[:, 0], products[:, 0] - 1
