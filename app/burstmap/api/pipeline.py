@@ -14,7 +14,7 @@ from burstmap.database.release import require_owner
 from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import Method
 from burstmap.detection import detectors, runner
-from burstmap.detection.advice import short_history
+from burstmap.detection.advice import advice
 from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
 from burstmap.ingest.loading.file_load import Load
@@ -73,8 +73,8 @@ def run(job: Job, conn: Connection | None = None) -> Outcome:
         if job.method:
             windows = runner.detect(crew, stream)
             log.info(f"Windows detected: {windows:,}.")
-            if job.method == Method.PAPER and (advice := short_history(conn, stream)):
-                log.info(advice)
+            for line in advice(conn, stream, job.method):
+                log.info(line)
         else:
             runner.count(crew, stream)
     if summary.failures:

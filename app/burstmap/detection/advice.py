@@ -10,7 +10,7 @@ ROUND_LENGTHS = ["1d", "12h", "6h", "3h", "1h", "30m", "15m", "5m", "1m", "1w", 
 
 
 def advice(conn: Connection, stream: Stream, method: Method) -> list[str]:
-    message = short_history(conn, stream) if method == Method.PAPER else _news_feed(conn, stream)
+    message = _short_history(conn, stream) if method == Method.PAPER else _news_feed(conn, stream)
     return [message] if message else []
 
 
@@ -20,7 +20,7 @@ def _news_feed(conn: Connection, stream: Stream) -> str | None:
     return None
 
 
-def short_history(conn: Connection, stream: Stream) -> str | None:
+def _short_history(conn: Connection, stream: Stream) -> str | None:
     """A message with settings that fit, if no window has a full history."""
     [held] = records(conn, "SELECT * FROM history_coverage(%s)", stream.stream_id)
     if not held["windows"] or held["longest_history"] >= stream.history:

@@ -14,7 +14,7 @@ from burstmap.database.queries import scalar
 from burstmap.database.streams import Changes, Stream
 from burstmap.database.vocabulary import Method
 from burstmap.detection import detectors, runner
-from burstmap.detection.advice import short_history
+from burstmap.detection.advice import advice
 from burstmap.detection.detectors import MethodChanges
 from burstmap.errors import BurstmapError
 from burstmap.live.delivery import delivering
@@ -94,8 +94,8 @@ class _Follower:
             if self._keeper.failure:
                 raise self._keeper.failure
             self._detect(crew, beside=False)
-            if self._job.filters.method == Method.PAPER and (advice := short_history(conn, self._stream)):
-                log.info(advice)
+            for line in advice(conn, self._stream, self._job.filters.method):
+                log.info(line)
 
     def _detect_if_needed(self, crew: Crew, beside: bool) -> bool:
         """Returns whether anything had changed. A worker may have done the tasks."""
