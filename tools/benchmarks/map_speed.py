@@ -33,7 +33,7 @@ MULTIPLY = """
     SELECT copy.* FROM twin JOIN event AS e ON e.event_id = twin.original,
         jsonb_populate_record(e, jsonb_build_object(
             'event_id', twin.event_id, 'story_id', twin.event_id, 'place_id', twin.place_id,
-            'geom', twin.geom::text, 'score', e.score * random() ^ 4
+            'detected_place_id', twin.place_id, 'geom', twin.geom::text, 'score', e.score * random() ^ 4
         )) AS copy;
     INSERT INTO event_post (stream_id, post_id, source, event_id)
     SELECT stream_id, post_id, source, twin.event_id
