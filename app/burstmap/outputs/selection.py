@@ -24,6 +24,10 @@ _FILTERS: Final = """
 # The selected rows of burstmap.events and .stories, for a FROM clause. They take Selection.parameters().
 SELECTED: Final = f"burstmap.find_events(%(stream)s, %(method)s::text, {_FILTERS})"
 SELECTED_STORIES: Final = f"burstmap.find_stories(%(stream)s, {_FILTERS})"
+_VOLUME: Final = """
+    SELECT sum(post_count), count(*), sum((SELECT sum(value::integer) FROM jsonb_each_text(set_aside)))
+    FROM burstmap.windows WHERE stream = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,18 @@ def why_empty(conn: Connection, selection: Selection) -> str:
         return "No event passes these filters."
     if scalar(conn, "SELECT pending_windows FROM burstmap.streams WHERE stream = %s", stream):
         return f'The windows of stream "{stream}" wait to be detected. Run `burstmap detect`.'
-    return f'Stream "{stream}" has no events by method {method}.'
+    return f'Stream "{stream}" has no events by method {method}{_reason(conn, stream, method)}.'
+
+
+def _reason(conn: Connection, stream: str, method: str) -> str:
+    [(posts, windows, set_aside)] = conn.execute(_VOLUME, (stream,))
+    if not posts:
+        return ": it holds no posts"
+    if set_aside == posts:
+        return ": all its posts were set aside by the filters or by --languages"
+    if windows > 1 and posts < 2 * windows:
+        return ": it has about one post a window. Try a longer --window"
+    return ": no two independent posts report one happening" if method == Method.STORIES else ""
 
 
 def _instant(text: str | None, zone: str, end_of_day: bool = False) -> datetime | None:

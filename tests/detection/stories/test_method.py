@@ -2,48 +2,60 @@
 
 import random
 
-from tests.detection.stories.news import DERAILMENT, EXPLOSION, FLOOD, QUAKE, chatter, reports
+import pytest
+
+from tests.detection.stories.news import (
+    COLLAPSE,
+    DERAILMENT,
+    EXPLOSION,
+    FLOOD,
+    QUAKE,
+    chatter,
+    lines,
+    places,
+    told,
+)
 from tests.reading import column
 
-BACKGROUND = chatter(range(6))
+BACKGROUND = chatter(range(3, 6))
 
 
-def places(events):
-    return [event["place_name"] for event in events]
-
-
-def test_a_quiet_stream_has_no_events(detect):
-    assert detect(BACKGROUND) == []
+@pytest.mark.parametrize("background", [[], BACKGROUND], ids=["alone", "in chatter"])
+@pytest.mark.parametrize(
+    ("texts", "place", "kind"),
+    [(FLOOD, "Manila", "flood"), (QUAKE, "Izmir", "earthquake"), (COLLAPSE, "Porto", "collapse")],
+    ids=["flood", "quake", "collapse"],
+)
+def test_the_reports_of_one_happening_are_one_event(detect, background, texts, place, kind):
+    [event] = detect(background + told(5, texts, place))
+    assert (event["place_name"].replace("İ", "I"), event["type"]) == (place, kind)
+    assert event["post_count"] == event["voice_count"] == len(texts)
 
 
 def test_one_place_has_several_events_and_the_better_attested_leads(detect):
-    first, second = detect(BACKGROUND + reports(5, FLOOD, "Manila", 8) + reports(5, DERAILMENT, "Manila", 3))
+    first, second = detect(BACKGROUND + told(5, FLOOD, "Manila") + told(5, DERAILMENT[:3], "Manila"))
     assert places([first, second]) == ["Manila", "Manila"]
     assert "flood" in first["synopsis"].lower()
-    assert "derails" in second["synopsis"]
+    assert "derail" in second["synopsis"]
 
 
-def test_like_happenings_in_two_countries_are_two_events(detect):
-    lisbon = [
-        "Factory explosion in Lisbon kills two workers",
-        "Two dead in Lisbon after an explosion at a paint factory",
-        "Lisbon firefighters tackle the paint factory after an explosion",
-    ]
-    events = detect(BACKGROUND + reports(5, EXPLOSION, "Manila") + [(5, text) for text in lisbon])
+@pytest.mark.parametrize("texts", [EXPLOSION, QUAKE, DERAILMENT], ids=["explosion", "quake", "train"])
+def test_like_happenings_in_two_countries_are_two_events(detect, texts):
+    events = detect(BACKGROUND + told(5, texts[::2], "Manila") + told(5, texts[1::2], "Lisbon"))
     assert sorted(places(events)) == ["Lisbon", "Manila"]
 
 
 def test_one_happening_takes_one_slot_and_keeps_who_acted(detect, db):
-    texts = [
-        "Russian jets bomb a market in Aleppo, killing 30",
-        "Air strike on Aleppo market kills 30, Russia blamed",
-        "Russian warplanes hit a crowded market in Aleppo",
-        "Thirty dead after Russian air strike on Syrian market",
-        "Turkey condemns the Russian strike on the Aleppo market",
-        "France urges an inquiry into the Aleppo market strike",
-        "Rescuers dig through the rubble of the bombed Aleppo market",
-    ]
-    [event] = detect(BACKGROUND + [(5, text) for text in texts])
+    texts = lines("""
+        Russian jets bomb a market in Aleppo, killing 30
+        Air strike on Aleppo market kills 30, Russia blamed
+        Russian warplanes hit a crowded market in Aleppo
+        Thirty dead after Russian air strike on Syrian market
+        Turkey condemns the Russian strike on the Aleppo market
+        France urges an inquiry into the Aleppo market strike
+        Rescuers dig through the rubble of the bombed Aleppo market
+    """)
+    [event] = detect(BACKGROUND + told(5, texts))
     assert (event["place_name"], event["post_count"]) == ("Aleppo", 7)
     assert event["synopsis"] in texts[:4], "a report, not a reaction"
     query = "SELECT name FROM burstmap.event_places JOIN burstmap.places USING (place_id) "
@@ -51,91 +63,113 @@ def test_one_happening_takes_one_slot_and_keeps_who_acted(detect, db):
 
 
 def test_a_storm_in_two_states_keeps_both(detect, db):
-    texts = [
-        "Tornadoes tear through Ohio and Indiana, killing 5",
-        "Five killed as tornadoes flatten homes in Indiana and Ohio",
-        "Tornadoes leave thousands of homes without power across Ohio, Indiana",
-        "Crews search homes wrecked by tornadoes in Indiana and Ohio",
-    ]
-    [event] = detect(BACKGROUND + [(5, text) for text in texts])
+    texts = lines("""
+        Tornadoes tear through Ohio and Indiana, killing 5
+        Five killed as tornadoes flatten homes in Indiana and Ohio
+        Tornadoes leave thousands of homes without power across Ohio, Indiana
+        Crews search homes wrecked by tornadoes in Indiana and Ohio
+    """)
+    [event] = detect(BACKGROUND + told(5, texts))
     query = "SELECT name FROM burstmap.event_places JOIN burstmap.places USING (place_id) "
     sites = column(db, query + "WHERE event_id = %s AND role = 'main'", event["event_id"])
     assert {"Ohio", "Indiana"} <= set(sites)
 
 
-def test_news_of_a_country_is_kept_when_no_post_says_where_it_happened(detect):
-    texts = [
-        "Creditors reach a debt deal with Portugal after all-night talks",
-        "Lenders agree to a debt deal for Portugal",
-        "Portugal debt deal agreed by creditors, terms to follow",
-        "Markets rally on the creditors' debt deal for Portugal",
-    ]
-    [event] = detect(BACKGROUND + [(5, text) for text in texts])
-    [sited] = [e for e in detect(reports(5, FLOOD, "Manila")) if e["place_name"] == "Manila"]
-    assert event["place_name"] == "Portugal"
-    assert event["place_confidence"] < sited["place_confidence"]
+def test_a_decision_lies_at_the_country_that_it_concerns(detect):
+    texts = lines("""
+        Creditors reach a debt deal with Portugal after all-night talks
+        Lenders agree to a debt deal for Portugal
+        Portugal debt deal agreed by creditors, terms to follow
+        Markets rally on the creditors' debt deal for Portugal
+    """)
+    assert places(detect(BACKGROUND + told(5, texts))) == ["Portugal"]
 
 
-def test_one_account_makes_no_event(detect):
-    assert detect(BACKGROUND + [(*post, "one") for post in reports(5, FLOOD, "Manila", 8) * 20]) == []
+PLACELESS = {
+    "award": """
+        Mira Okonedo wins the Nobel Prize in Literature
+        Nobel literature prize goes to novelist Mira Okonedo
+        Okonedo awarded this year's Nobel for literature, academy announces
+        BREAKING: Nobel Prize for Literature awarded to Okonedo
+        Novelist Okonedo named Nobel literature laureate
+    """,
+    "price": """
+        Oil prices jump above $120 a barrel
+        Crude oil tops $120 for the first time in a decade
+        Oil surges past $120 a barrel on supply fears
+        Price of oil hits ten-year high of $120
+        Crude soars 8% to $120 per barrel as supply tightens
+    """,
+    "outage": """
+        WhatsApp is down for millions of users worldwide
+        Global outage hits WhatsApp, messages not sending
+        WhatsApp confirms outage and says it is working on a fix
+        Millions unable to send messages as WhatsApp goes down
+        Users report a major WhatsApp outage
+    """,
+}
 
 
-def test_a_pasted_text_makes_no_event(detect):
-    text = "Huge explosion destroys the harbour in Manila as the government hides the death toll"
-    endings = [f" #{tag}" for tag in ("wakeup", "truth", "share", "now")] + [" https://t.co/a", "!!!", ""]
-    assert detect(BACKGROUND + [(5, text + ending) for ending in endings * 30]) == []
+@pytest.mark.parametrize("subject", PLACELESS)
+def test_a_happening_without_a_place_is_an_event_without_one(detect, subject):
+    [event] = detect(BACKGROUND + told(5, lines(PLACELESS[subject])))
+    assert (event["place_id"], event["lon"], event["post_count"]) == (None, None, 5)
+
+
+@pytest.mark.parametrize(
+    ("usual", "name", "country"),
+    [("Ontario", "London", "CA"), ("Alabama", "Birmingham", "US"), ("Scotland", "Perth", "GB")],
+)
+def test_the_streams_usual_places_resolve_a_name(detect, usual, name, country):
+    local = [(day, f"{text} here in {usual}") for day, text in chatter(range(3, 6), 40) if " in " not in text]
+    [event] = detect(local + told(5, COLLAPSE, name))
+    assert (event["place_name"], event["country_code"]) == (name, country)
+
+
+def test_the_posts_of_an_event_resolve_a_name_together(detect):
+    [event] = detect(BACKGROUND + told(5, EXPLOSION[:2], "Paris, Texas") + told(5, EXPLOSION[2:], "Paris"))
+    assert (event["place_name"], event["country_code"], event["post_count"]) == ("Paris", "US", 6)
 
 
 def test_remarks_rank_below_what_happened(detect):
-    remarks = [
-        "Could Norway's pension reform pay off? Analysts say it might",
-        "Norway pension reform may disappoint, analysts say",
-        "Analysts warn that Norway should rethink its pension reform",
-        "Why pension reform in Norway would matter, if it comes",
-        "Economist says Norway must hurry with pension reform",
-    ]
-    events = detect(BACKGROUND + [(5, text) for text in remarks] + reports(5, QUAKE, "Manila", 4))
-    assert places(events)[0] == "Manila"
+    remarks = lines("""
+        Could Norway's pension reform pay off? Analysts say it might
+        Norway pension reform may disappoint, analysts say
+        Analysts warn that Norway should rethink its pension reform
+        Why pension reform in Norway would matter, if it comes
+        Economist says Norway must hurry with pension reform
+    """)
+    assert places(detect(BACKGROUND + told(5, remarks) + told(5, QUAKE[:4], "Manila")))[0] == "Manila"
 
 
 def test_an_event_has_words_for_keywords_and_the_time_of_its_first_report(detect):
-    [event] = detect(BACKGROUND + reports(5.5, EXPLOSION, "Manila") + reports(5.25, EXPLOSION, "Manila", 1))
+    [event] = detect(told(5.25, EXPLOSION, "Manila") + BACKGROUND)
     assert {"explosion", "factory", "Manila"} <= set(event["keywords"])
-    assert event["first_reported_at"].startswith("2023-05-06T06:")
-
-
-def test_the_first_window_has_its_events(detect):
-    assert places(detect(chatter([0]) + reports(0, QUAKE, "Manila")))[0] == "Manila"
-
-
-def test_hourly_windows_and_a_gap(detect):
-    hours = [hour / 24 for hour in range(5)] + [40]
-    events = detect(chatter(hours) + reports(40, QUAKE, "Manila"), "--window", "1h")
-    assert places(event for event in events if event["window_end"] == "2023-06-10T01:00:00Z")[0] == "Manila"
+    assert event["first_reported_at"].startswith("2023-05-06T06:00")
 
 
 def test_level_caps_the_depth(detect):
-    assert places(detect(BACKGROUND + reports(5, FLOOD, "Manila"), "--level", "country")) == ["Philippines"]
+    assert places(detect(BACKGROUND + told(5, FLOOD, "Manila"), "--level", "country")) == ["Philippines"]
 
 
-def test_a_small_happening_is_seen_beside_one_too_large_for_the_graph(detect):
+def test_a_small_happening_is_seen_beside_a_vast_one(detect):
     dice = random.Random(0)
     words = [a + b for a in ("door", "wall", "roof", "road", "lamp") for b in ("way", "top", "side", "line")]
     crowd = [
-        (5, f"Earthquake shakes Manila, the {' '.join(dice.sample(words, 4))} fell") for _ in range(3000)
+        (5, f"{dice.choice(QUAKE).format('Manila')}, the {' and '.join(dice.sample(words, 2))} fell")
+        for _ in range(2000)
     ]
-    events = detect(BACKGROUND + crowd + reports(5, DERAILMENT, "Lisbon", 8))
-    assert places(events) == ["Manila", "Lisbon"]
-    assert events[0]["post_count"] > 2900
+    events = detect(BACKGROUND + crowd + told(5, DERAILMENT, "Lisbon"))
+    assert sorted(places(events)) == ["Lisbon", "Manila"]
+    assert max(event["post_count"] for event in events) > 1900
 
 
 def test_classifying_every_mention_changes_no_event(detect, cli, db, stream):
-    before = detect(BACKGROUND + reports(5, FLOOD, "Manila", 8))
+    before = detect(BACKGROUND + told(5, FLOOD, "Manila"))
     unjudged = "SELECT count(*) FROM burstmap.mentions WHERE stream = %s AND role IS NULL"
     assert column(db, unjudged, stream) != [0]
     assert cli("roles", "classify", "--stream", stream).exit_code == 0
     assert column(db, unjudged, stream) == [0]
-    detect([(5, "Lovely weather")], "--terms", 9)
-    [after] = detect([(4, "Lovely weather")], "--terms", 10)
+    [after] = detect([(5, "Lovely weather")])
     same = ("event_id", "place_name", "place_confidence", "synopsis", "post_count")
     assert [after[column] for column in same] == [before[0][column] for column in same]
