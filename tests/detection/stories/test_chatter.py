@@ -67,7 +67,8 @@ REACTIONS = {
 def test_chatter_on_a_happening_is_neither_its_evidence_nor_its_synopsis(detect, db, kind):
     reports, reactions = told(5, REACTIONS[kind][0], "Manila"), told(5, lines(REACTIONS[kind][1]))
     [event] = detect(reports + reactions * 3 + told(5, SMALL_TALK))
-    query = "SELECT text FROM burstmap.event_posts WHERE event_id = %s"
+    query = "SELECT text FROM burstmap.event_posts JOIN burstmap.posts USING (stream, source, post_id) "
+    query += "WHERE event_id = %s"
     assert set(column(db, query, event["event_id"])) == {text for _, text in reports}
     assert event["synopsis"] in {text for _, text in reports}
 

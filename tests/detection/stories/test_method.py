@@ -23,7 +23,7 @@ BACKGROUND = chatter(range(3, 6))
 @pytest.mark.parametrize("background", [[], BACKGROUND], ids=["alone", "in chatter"])
 @pytest.mark.parametrize(
     ("texts", "place", "kind"),
-    [(FLOOD, "Manila", "flood"), (QUAKE, "Izmir", "earthquake"), (COLLAPSE, "Porto", "collapse")],
+    [(FLOOD, "Manila", "flood"), (QUAKE, "Izmir", "earthquake"), (COLLAPSE, "Porto", "accident")],
     ids=["flood", "quake", "collapse"],
 )
 def test_the_reports_of_one_happening_are_one_event(detect, background, texts, place, kind):
