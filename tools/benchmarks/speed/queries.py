@@ -10,7 +10,7 @@ import numpy as np
 from pgvector import Vector
 
 from burstmap.database import streams
-from burstmap.models.embedding import DIMENSIONS
+from burstmap.models.meaning import DIMENSIONS
 
 EVENTS_A_DAY = 50
 STORY_EVENTS = 5

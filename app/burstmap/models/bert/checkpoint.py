@@ -106,15 +106,20 @@ def _from_hub(base: Base) -> Path:
 @contextmanager
 def _quiet_hub() -> Iterator[None]:
     """No bars and no warnings, and the caller's own settings back afterwards."""
-    from huggingface_hub import utils
+    from huggingface_hub.utils import logging as hub_log
+    from huggingface_hub.utils.tqdm import (
+        are_progress_bars_disabled,
+        disable_progress_bars,
+        enable_progress_bars,
+    )
 
-    had_bars, verbosity = not utils.are_progress_bars_disabled(), utils.logging.get_verbosity()
+    had_bars, verbosity = not are_progress_bars_disabled(), hub_log.get_verbosity()
     with warnings.catch_warnings(action="ignore"):
-        utils.disable_progress_bars()
-        utils.logging.set_verbosity(logging.CRITICAL)
+        disable_progress_bars()
+        hub_log.set_verbosity(logging.CRITICAL)
         try:
             yield
         finally:
-            utils.logging.set_verbosity(verbosity)
+            hub_log.set_verbosity(verbosity)
             if had_bars:
-                utils.enable_progress_bars()
+                enable_progress_bars()
