@@ -34,6 +34,27 @@ BEGIN
 END
 $$;
 
+-- A post that came with only a date stays on that day when the stream's zone changes.
+CREATE FUNCTION move_bare_dates(of_stream integer, zone text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE post SET created_at = bare_date::timestamp AT TIME ZONE zone
+    WHERE stream_id = of_stream AND bare_date IS NOT NULL;
+    UPDATE mention AS m SET created_at = p.created_at FROM post AS p
+    WHERE (m.stream_id, m.post_id, m.source) = (p.stream_id, p.post_id, p.source)
+        AND p.stream_id = of_stream AND p.bare_date IS NOT NULL;
+    WITH evidence AS MATERIALIZED (
+        SELECT event_id, min(created_at) AS first, max(created_at) AS last
+        FROM event_post JOIN post USING (stream_id, post_id, source)
+        WHERE stream_id = of_stream
+        GROUP BY event_id
+        HAVING count(bare_date) > 0
+    )
+    UPDATE event SET (first_reported_at, last_reported_at) = (first, last)
+    FROM evidence WHERE event.event_id = evidence.event_id;
+END
+$$;
+
 CREATE FUNCTION recut_windows(s stream) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -93,6 +114,9 @@ BEGIN
         )
     WHERE stream_id = s.stream_id;
 
+    IF s.time_zone <> was.time_zone THEN
+        PERFORM move_bare_dates(s.stream_id, s.time_zone);
+    END IF;
     IF recut THEN
         prepare_again := prepare_again OR tasks_left(s.stream_id, '{prepare}') > 0;
         PERFORM recut_windows(s);

@@ -4,14 +4,14 @@
 CREATE TYPE post_record AS (
     source text, post_id text, created_at timestamptz, text text, author text, url text,
     declared_language text, retweet boolean, lon double precision, lat double precision, author_id text,
-    original_id text, original_author_id text, edited_at timestamptz, inherited boolean
+    original_id text, original_author_id text, edited_at timestamptz, inherited boolean, bare_date date
 );
 
 CREATE FUNCTION record_of(p anyelement) RETURNS post_record
 LANGUAGE sql IMMUTABLE AS $$
     SELECT ROW(
         p.source, p.post_id, p.created_at, p.text, p.author, p.url, p.declared_language, p.retweet, p.lon,
-        p.lat, p.author_id, p.original_id, p.original_author_id, p.edited_at, p.inherited
+        p.lat, p.author_id, p.original_id, p.original_author_id, p.edited_at, p.inherited, p.bare_date
     )::post_record
 $$;
 
@@ -30,7 +30,7 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT source, post_id, created_at, text, author, url, declared_language, retweet, lon, lat, author_id,
-        original_id, original_author_id, edited_at, inherited
+        original_id, original_author_id, edited_at, inherited, bare_date
     FROM post
     WHERE stream_id = of_stream AND created_at >= span.since AND created_at < span.until;
 END
@@ -47,8 +47,8 @@ BEGIN
         source text COLLATE "C", post_id text COLLATE "C", created_at timestamptz, text text, author text,
         url text, declared_language text, retweet boolean, lon double precision, lat double precision,
         author_id text COLLATE "C", original_id text COLLATE "C", original_author_id text COLLATE "C",
-        edited_at timestamptz, inherited boolean, n integer, language text, terms text, said_length integer,
-        excluded text, p_report real, p_incident real
+        edited_at timestamptz, inherited boolean, bare_date date, n integer, language text, terms text,
+        said_length integer, excluded text, p_report real, p_incident real
     ) ON COMMIT DELETE ROWS;
     CREATE TEMPORARY TABLE incoming_mention (
         n integer, start_offset integer, end_offset integer, place_id integer, demonym boolean, name text,
@@ -75,11 +75,11 @@ BEGIN
     INSERT INTO post (
         stream_id, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
         excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
-        original_author_id, edited_at, inherited
+        original_author_id, edited_at, inherited, bare_date
     )
     SELECT of_stream, post_id, source, created_at, text, author, url, language, retweet, lon, lat, terms,
         excluded, declared_language, said_length, p_report, p_incident, author_id, original_id,
-        original_author_id, edited_at, inherited
+        original_author_id, edited_at, inherited, bare_date
     FROM incoming_post;
 
     INSERT INTO mention (

@@ -7,11 +7,11 @@ LANGUAGE sql IMMUTABLE AS $$
         AND (length(post_id) < 14 OR post_id ~ '\d$' AND post_id !~ '[1-9a-f][0-9a-f]{9}|://')
 $$;
 
--- A tweet's link is made from its id, and so is no part of its content.
+-- A tweet's link is made from its id, and so is no part of its content. Nor is the stream's zone.
 CREATE FUNCTION content_id(p post_record) RETURNS text
 LANGUAGE sql STABLE AS $$
     SELECT 'derived-' || left(encode(sha256(
-        timestamptz_send(p.created_at)
+        timestamptz_send(coalesce(p.bare_date::timestamp AT TIME ZONE 'UTC', p.created_at))
         || textsend(ROW(p.text, p.author, CASE WHEN p.source <> 'twitter' THEN p.url END)::text)
     ), 'hex'), 24)
 $$;

@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     Double,
     Index,
     Integer,
@@ -41,6 +42,7 @@ post = Table(
     Column("original_author_id", Bytewise),
     Column("edited_at", Instant),
     Column("inherited", Boolean),  # stored by 0.1.0, whose readers made other texts of some records
+    Column("bare_date", Date),  # if the record gave no time: created_at is its start in the stream's zone
     Index(None, "created_at", "stream_id"),
     Index(None, "original_id", "stream_id", postgresql_where=text("retweet OR strpos(text, 'RT @') > 0")),
     Index(None, "stream_id", "created_at", postgresql_where=text("inherited")),

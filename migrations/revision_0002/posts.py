@@ -33,6 +33,7 @@ def _origins() -> None:
     op.add_column("post", sa.Column("edited_at", sa.DateTime(timezone=True)), schema=SCHEMA)
     op.add_column("post", sa.Column("inherited", sa.Boolean(), server_default=sa.true()), schema=SCHEMA)
     op.alter_column("post", "inherited", server_default=None, schema=SCHEMA)
+    op.add_column("post", sa.Column("bare_date", sa.Date()), schema=SCHEMA)
     # A Bluesky post's id holds its account's, and a repost's link leads to its original.
     op.execute(f"""
         UPDATE {SCHEMA}.post SET

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from burstmap.models.roles.model import SETTINGS, SHIPPED
+from tests.detection.stories.news import FLOOD, QUAKE
 from tests.invented import post, write
 from tests.reading import column, results
 
@@ -96,3 +97,22 @@ def test_a_load_stops_when_another_command_changes_its_settings(db, cli, clean, 
     assert changer.wait() == 0
     cli("load", *clean.days)
     assert not column(db, "SELECT count FROM burstmap.term_counts WHERE term = 'earthquak'")
+
+
+def test_a_bare_date_stays_on_its_day_when_the_zone_changes(shared, cli, tmp_path):
+    files = [
+        write(
+            tmp_path / f"{day}.jsonl",
+            [{"id": n, "date": f"2024-03-{day}", "text": text.format(town)} for n, text in enumerate(texts)],
+        )
+        for day, texts, town in [(14, FLOOD, "Manila"), (15, QUAKE, "Lima")]
+    ]
+    zone = "--timezone", "America/New_York"
+    query = "SELECT event_id FROM burstmap.events WHERE stream = 'moved' ORDER BY window_start"
+    cli("run", *files, "--stream", "moved")
+    before = column(shared, query)
+    cli("detect", "--stream", "moved", *zone)
+    cli("run", *files, "--stream", "local", *zone)
+    assert results(shared, "moved") == results(shared, "local")
+    assert len(before) == 2
+    assert column(shared, query) == before

@@ -1,7 +1,7 @@
 """What every reader produces, whatever the format."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 Action = Literal["remove", "scrub", "restore"]
@@ -25,6 +25,7 @@ class Post(NamedTuple):
     original_author_id: str | None = None
     edited_at: datetime | None = None
     inherited: bool | None = None  # stored by release 0.1.0
+    bare_date: date | None = None  # if the record gave no more, so that created_at follows the stream's zone
 
 
 class Deletion(NamedTuple):

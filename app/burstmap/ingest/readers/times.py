@@ -48,7 +48,10 @@ def on_their_days(posts: Sequence[Post], zone: str) -> list[Post]:
     """Move each post that has only a date to the start of that day in a stream's zone."""
     local = ZoneInfo(zone)
     return [
-        post._replace(created_at=datetime.combine(post.created_at, time.min, local).astimezone(UTC))
+        post._replace(
+            created_at=datetime.combine(post.created_at, time.min, local).astimezone(UTC),
+            bare_date=post.created_at.date(),
+        )
         if type(post.created_at) is Day
         else post
         for post in posts
