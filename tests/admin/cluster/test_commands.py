@@ -121,10 +121,13 @@ def test_stories_are_regrouped_and_briefed(twins, both):
 def test_a_watch_alerts(cluster, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     today = (datetime.now(UTC) - invented.FIRST_DAY).days
-    reports = [
-        invented.post(n, today - 0.5, f"{invented.INCIDENTS[1][0].format('Lyon')}, {aside}", f"desk{n}")
-        for n, aside in enumerate(invented.ASIDES)
+    texts = [
+        "Strong earthquake destroys buildings in Lyon",
+        "Lyon earthquake: dozens of buildings collapse, officials say",
+        "Rescuers search collapsed buildings after earthquake hits Lyon",
+        "Earthquake in Lyon leaves buildings in ruins",
     ]
+    reports = [invented.post(n, today - 0.5, text, f"desk{n}") for n, text in enumerate(texts)]
     with closing(Receiver()) as receiver:
         cluster("watch", "add", "w", "--to", receiver.url, "--stream", "watched")
         cluster("run", "-", "--stream", "watched", input=invented.lines(reports))

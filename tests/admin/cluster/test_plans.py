@@ -95,6 +95,7 @@ class Window:
 
 @pytest.fixture
 def window(cluster):
+    cluster("detect", "--jobs", 1)  # another test may have changed the gazetteer
     with cluster.connect() as conn:
         name = conn.info.dbname
         workers = conn.execute("SELECT nodename, nodeport FROM pg_dist_node WHERE groupid <> 0").fetchall()
