@@ -1,178 +1,150 @@
--- Stories. In one pass through time, each event joins the story that it is most like, or opens one.
--- Distances are exact, so the links do not depend on the order in which the index was built.
+-- What speaks for and against an event continuing a thread of earlier ones. Nothing here reads a review, and
+-- distances are exact, so links depend neither on reviewers nor on the order in which an index was built.
 
-CREATE VIEW linkable_event AS
-SELECT
-    e.event_id, e.stream_id, e.thread_id AS story_id, e.window_start, e.first_reported_at, e.detected_rank, e.terms,
-    sqrt(e.voice_count::double precision) AS weight, p.path[1] AS country, p.path[2] AS region, v.embedding,
-    p.geom AS point
-FROM event AS e
-LEFT JOIN LATERAL (SELECT path, geom FROM place WHERE place_id = e.detected_place_id LIMIT 1) AS p ON true
-CROSS JOIN
-    LATERAL (
-        SELECT embedding FROM event_embedding WHERE event_embedding.event_id = e.event_id LIMIT 1
-    ) AS v
-WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
+CREATE FUNCTION link_horizon(s stream) RETURNS interval
+LANGUAGE sql IMMUTABLE AS $$ SELECT greatest(interval '336 hours', 3 * s.window_length) $$;
 
--- For each event of a window, in order of rank: the story that it continues, or the event above it in the
--- same window whose story it shares, or neither.
---
--- A story is what its events of the last two weeks have in common, so one stray event cannot lead it off.
--- Likeness is the cosine with their mean, and then:
---   + 0.1 for each keyword that they share, up to three;
---   in the same region, + 0.1 if they share several keywords, and - 0.1 if only one, which is its name;
---   - 0.1 if they have only their country in common, and one keyword at most;
---   - 0.2 for another region or country, unless they lie within 2.5 degrees: floods and fires cross borders;
---   - 0.5 for a country over 30 degrees away, where a like disaster is another disaster;
---   - 0.01 for each day since the story's last event.
-CREATE FUNCTION story_links(s stream, since timestamptz, until timestamptz)
-RETURNS TABLE (event_id integer, story_id integer, sibling_id integer) LANGUAGE plpgsql STABLE AS $$
+-- Each event of a window in order of rank, with the eight earlier events that are nearest in meaning.
+CREATE FUNCTION link_neighbours(s stream, since timestamptz, until timestamptz)
+RETURNS TABLE (event_id integer, pin integer, thread_id integer, neighbours integer[])
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 BEGIN
     RETURN QUERY
     WITH fresh AS MATERIALIZED (
-        SELECT * FROM linkable_event AS e
-        WHERE e.stream_id = s.stream_id AND e.first_reported_at >= since AND e.first_reported_at < until
-    ), member AS MATERIALIZED (
-        (
-            SELECT
-                e.story_id AS key, 0 AS above, e.window_start, e.detected_rank, e.terms, e.weight,
-                e.country, e.region, e.point, e.embedding
-            FROM linkable_event AS e
-            WHERE e.stream_id = s.stream_id AND e.first_reported_at < since
-                AND e.first_reported_at >= since - greatest(interval '14 days', 3 * s.window_length)
-            ORDER BY e.first_reported_at DESC, e.detected_rank
-            LIMIT 3000
-        )
-        UNION ALL
-        SELECT
-            -f.event_id, f.detected_rank, f.window_start, f.detected_rank, f.terms, f.weight,
-            f.country, f.region, f.point, f.embedding
-        FROM fresh AS f
-    ), story AS MATERIALIZED (
-        SELECT
-            key, above, sum(weight) AS weight, min(window_start) AS first_seen,
-            min(detected_rank) AS best_rank,
-            0.01 * date_part('epoch', since - max(window_start))
-                / greatest(86400, date_part('epoch', s.window_length)) AS staleness,
-            l2_normalize(sum(embedding ORDER BY window_start, detected_rank)) AS meaning,
-            string_to_array(string_agg(array_to_string(terms, ' '), ' '), ' ') AS terms,
-            array_agg(ROW(terms, weight, country, region, point)) AS members
-        FROM member
-        GROUP BY key, above
-    ), likeness AS MATERIALIZED (
-        SELECT f.event_id, f.detected_rank, story.key, story.first_seen, story.best_rank, (
-            SELECT round((
-                -(f.embedding <#> story.meaning) - story.staleness
-                + 0.1 * least(3, sum(m.weight * shared.terms) / story.weight)
-                + sum(m.weight * CASE
-                    WHEN m.region = f.region AND shared.terms > 1 THEN 0.1
-                    WHEN m.region = f.region THEN -0.1 * shared.terms
-                    WHEN m.country = f.country AND coalesce(m.region, f.region) IS NULL AND shared.terms < 2
-                        THEN -0.1
-                    WHEN shared.terms > 0 AND ST_DWithin(m.point, f.point, 2.5) THEN 0
-                    WHEN m.country <> f.country AND NOT ST_DWithin(m.point, f.point, 30) THEN -0.5
-                    WHEN m.country <> f.country OR m.region <> f.region THEN -0.2
-                    ELSE 0
-                END) / story.weight
-            )::numeric, 6)
-            FROM unnest(story.members)
-                AS m (terms text[], weight float8, country integer, region integer, point geometry)
-            CROSS JOIN LATERAL (
-                SELECT count(*) FROM unnest(m.terms) AS term WHERE m.terms && f.terms AND term = ANY(f.terms)
-            ) AS shared (terms)
-        ) AS likeness
-        FROM story
-        JOIN fresh AS f ON story.above < f.detected_rank AND f.embedding <#> story.meaning < -0.25
-        -- Without a keyword in common, nothing adds to the cosine.
-        WHERE story.staleness + (f.embedding <#> story.meaning) < -0.44 OR f.terms && story.terms
-        UNION ALL
-        SELECT f.event_id, f.detected_rank, NULL, NULL, NULL, NULL FROM fresh AS f
-    )
-    -- No join on a key, here or above: fresh events have no statistics, and a nested loop would be cubic.
-    SELECT DISTINCT ON (l.detected_rank)
-        l.event_id, CASE WHEN l.key > 0 THEN l.key END, CASE WHEN l.key < 0 THEN -l.key END
-    FROM likeness AS l
-    WHERE l.likeness >= 0.45 OR l.key IS NULL
-    ORDER BY l.detected_rank, l.likeness DESC NULLS LAST, l.first_seen, l.best_rank;
-END
-$$;
-
--- A pinned event follows the earlier events of its pin. The first may join a thread that has no other pin.
-CREATE FUNCTION pinned_thread(id integer, likeliest integer) RETURNS integer
-LANGUAGE sql STABLE AS $$
-    WITH earlier AS (
-        SELECT other.pin = e.pin AS same_pin, other.thread_id
-        FROM event AS e, event AS other
-        WHERE e.event_id = id AND (other.pin = e.pin OR other.thread_id = likeliest AND other.pin IS NOT NULL)
-            AND other.detected_rank IS NOT NULL
-            AND (other.window_start, other.detected_rank) < (e.window_start, e.detected_rank)
-    )
-    SELECT CASE WHEN count(*) = 0 THEN likeliest ELSE min(thread_id) FILTER (WHERE same_pin) END FROM earlier
-$$;
-
--- Gives each event of a window its thread, and returns those whose thread changed.
-CREATE FUNCTION link_window(s stream, since timestamptz, until timestamptz) RETURNS SETOF integer
-LANGUAGE plpgsql AS $$
-DECLARE
-    link record;
-    thread integer;
-BEGIN
-    FOR link IN
-        SELECT e.event_id, e.pin, l.story_id, l.sibling_id
-        FROM event AS e LEFT JOIN story_links(s, since, until) AS l USING (event_id)
+        SELECT e.event_id, e.pin, e.thread_id, e.detected_rank,
+            (SELECT v.embedding FROM event_embedding AS v WHERE v.event_id = e.event_id) AS embedding
+        FROM event AS e
         WHERE e.stream_id = s.stream_id AND e.method = 'stories' AND e.detected_rank IS NOT NULL
             AND e.first_reported_at >= since AND e.first_reported_at < until
-        ORDER BY e.detected_rank
-    LOOP
-        thread := coalesce(link.story_id, (SELECT thread_id FROM event WHERE event_id = link.sibling_id));
-        IF link.pin IS NOT NULL THEN
-            thread := pinned_thread(link.event_id, thread);
-        END IF;
-        thread := coalesce(thread, link.event_id);
-        RETURN QUERY
-        UPDATE event SET thread_id = thread WHERE event_id = link.event_id AND thread_id IS DISTINCT FROM thread
-        RETURNING event_id;
-    END LOOP;
+    ), earlier AS MATERIALIZED (
+        SELECT past.*, 0 AS above,
+            (SELECT v.embedding FROM event_embedding AS v WHERE v.event_id = past.event_id) AS embedding
+        FROM (
+            SELECT e.event_id, e.window_start, e.detected_rank FROM event AS e
+            WHERE e.stream_id = s.stream_id AND e.method = 'stories' AND e.detected_rank IS NOT NULL
+                AND e.first_reported_at >= since - link_horizon(s) AND e.first_reported_at < since
+            ORDER BY e.first_reported_at DESC, e.detected_rank
+            LIMIT 3000
+        ) AS past
+        UNION ALL
+        SELECT f.event_id, since, f.detected_rank, f.detected_rank, f.embedding FROM fresh AS f
+    )
+    SELECT f.event_id, f.pin, f.thread_id, ARRAY(
+        SELECT o.event_id FROM earlier AS o
+        WHERE o.above < f.detected_rank AND o.embedding <#> f.embedding < -0.3
+        ORDER BY o.embedding <#> f.embedding, o.window_start DESC, o.detected_rank
+        LIMIT 8
+    )
+    FROM fresh AS f
+    ORDER BY f.detected_rank;
 END
 $$;
 
--- Links again from the earliest window that changed, and brings the stories up to date.
-CREATE FUNCTION link_stories(of_stream integer) RETURNS void
-LANGUAGE plpgsql AS $$
+CREATE TYPE link_feature AS (  -- noqa: disable=LT01
+    thread_id integer,
+    closeness integer,  -- the position of its nearest event among the neighbours
+    meaning float8,  -- the cosine with the mean of the thread's events, plus that with the nearest of them
+    terms float8,  -- the largest share of terms in common with one
+    abroad float8,  -- and not just across the border
+    same_site float8,
+    other_site float8,  -- in the same country, and of a kind that stays in one place
+    spreading float8,  -- both are of one kind that moves or lasts, and near enough
+    gap float8,  -- the time since the thread's last post
+    age float8,  -- and since its first
+    late_toll float8,  -- the age, if the event gives a toll for something sudden
+    same_toll float8,
+    lower_toll float8,
+    other_toll float8,  -- for something sudden
+    size float8,  -- the thread's voices
+    voices float8,  -- the event's own
+    attack float8  -- one attack reads much like the next
+);  -- noqa: enable=LT01
+
+-- One row for each thread of the neighbours that the event could continue. A thread is judged by those
+-- neighbours and its last twelve events.
+CREATE FUNCTION link_features(id integer, neighbours integer[], horizon timestamptz) RETURNS SETOF link_feature
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    s stream;
-    w record;
-    changed integer[];
+    e event := (SELECT own FROM event AS own WHERE event_id = id);
+    own_meaning vector := (SELECT embedding FROM event_embedding WHERE event_id = id);
+    own_path integer[];
+    own_point geometry;
+    spreads boolean := e.detected_type IN ('earthquake', 'flood', 'storm', 'hazard', 'fire', 'disease');
 BEGIN
-    IF tasks_left(of_stream, '{link}') = 0 THEN
-        RETURN;
-    END IF;
-    s := lock_stream(of_stream);
-    -- The events of a window that waits to be detected again are out of sight, but not gone.
-    changed := ARRAY(
-        SELECT e.event_id
-        FROM task AS t
-        CROSS JOIN window_bounds(of_stream, t.number) AS span
-        CROSS JOIN LATERAL (
-            SELECT event_id, detected_rank FROM event
-            WHERE stream_id = of_stream AND method = 'stories'
-                AND first_reported_at >= span.since AND first_reported_at < span.until
+    SELECT path, geom INTO own_path, own_point FROM place WHERE place_id = e.detected_place_id;
+    RETURN QUERY
+    WITH thread AS MATERIALIZED (
+        SELECT (SELECT thread_id FROM event WHERE event_id = n.id) AS thread_id, array_agg(n.id) AS ids,
+            min(n.at)::integer AS closeness
+        FROM unnest(neighbours) WITH ORDINALITY AS n (id, at)
+        GROUP BY 1
+    )
+    SELECT
+        t.thread_id, t.closeness, f.meaning + f.nearest, f.terms,
+        (f.same_country IS FALSE AND f.km > 300)::integer::float8,
+        (f.same_site IS TRUE)::integer::float8,
+        (f.same_site IS FALSE AND f.same_country AND spreads IS NOT TRUE)::integer::float8,
+        (spreads IS TRUE AND f.same_type AND (f.same_country IS NOT FALSE OR f.km < 1500))::integer::float8,
+        ln(1 + greatest(0, date_part('epoch', e.first_reported_at - f.latest) / 86400)),
+        d.age,
+        CASE WHEN e.detected_killed > 0 AND NOT spreads THEN d.age ELSE 0 END,
+        (f.same_toll AND e.detected_killed > 2 IS TRUE)::integer::float8,
+        (NOT f.same_toll AND e.detected_killed < f.toll IS TRUE)::integer::float8,
+        (NOT f.same_toll AND (e.detected_killed + f.toll > 0 AND NOT spreads) IS TRUE)::integer::float8,
+        ln(least(f.voices, 200)::float8),
+        ln(least(greatest(e.voice_count, 1), 50)::float8),
+        (e.detected_type = 'attack' IS TRUE)::integer::float8
+    FROM thread AS t
+    CROSS JOIN LATERAL (
+        SELECT
+            -(own_meaning <#> l2_normalize(sum(m.embedding ORDER BY m.window_start, m.detected_rank)))
+                AS meaning,
+            max(-(own_meaning <#> m.embedding)) AS nearest,
+            -- Two languages have no terms in common, so their meaning stands in.
+            max(CASE
+                WHEN m.language <> e.language THEN (own_meaning <#> m.embedding) ^ 2 / 2
+                WHEN m.terms && e.terms THEN (SELECT count(*) FROM unnest(m.terms) AS w WHERE w = ANY(e.terms))
+                    / sqrt(cardinality(m.terms) * cardinality(e.terms))
+                ELSE 0
+            END) AS terms,
+            bool_or(m.path[1] = own_path[1]) AS same_country,
+            bool_or(
+                m.detected_place_id = ANY(own_path) OR e.detected_place_id = ANY(m.path) OR m.km < 50
+            ) FILTER (WHERE least(cardinality(m.path), cardinality(own_path)) > 1 AND m.km >= 0) AS same_site,
+            min(m.km) AS km,
+            coalesce(bool_or(m.detected_type = e.detected_type), false) AS same_type,
+            coalesce(bool_or(m.detected_killed = e.detected_killed), false) AS same_toll,
+            max(m.detected_killed) AS toll,
+            max(m.last_reported_at) AS latest,
+            sum(greatest(m.voice_count, 1)) AS voices
+        FROM (
+            SELECT
+                o.*, p.path, (SELECT embedding FROM event_embedding WHERE event_id = o.event_id) AS embedding,
+                ST_Distance(p.geom::geography, own_point::geography, false) / 1000 AS km
+            FROM event AS o
+            LEFT JOIN LATERAL (SELECT path, geom FROM place WHERE place_id = o.detected_place_id LIMIT 1) AS p
+                ON true
+            WHERE o.event_id = ANY(t.ids || ARRAY(
+                SELECT event_id FROM event
+                WHERE thread_id = t.thread_id AND first_reported_at >= horizon
+                    AND first_reported_at < e.window_end AND detected_rank IS NOT NULL
+                    AND (window_start, detected_rank) < (e.window_start, e.detected_rank)
+                ORDER BY first_reported_at DESC, detected_rank
+                LIMIT 12
+            ))
             OFFSET 0
-        ) AS e
-        WHERE t.stream_id = of_stream AND t.step = 'link' AND (e.detected_rank IS NOT NULL OR NOT EXISTS (
-            SELECT FROM task WHERE stream_id = of_stream AND step = 'stories' AND number = t.number
-        ))
-    );
-    FOR w IN
-        SELECT window_start, window_end FROM time_window
-        WHERE stream_id = of_stream
-            AND number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
-        ORDER BY number
-    LOOP
-        changed := changed || ARRAY(SELECT link_window(s, w.window_start, w.window_end));
-    END LOOP;
-    DELETE FROM task WHERE stream_id = of_stream AND step = 'link';
-    PERFORM settle_stories(of_stream, ARRAY(SELECT DISTINCT name_stories(of_stream, changed)));
-    PERFORM delete_lost_events(changed);
+        ) AS m
+    ) AS f
+    CROSS JOIN LATERAL (
+        SELECT ln(1 + greatest(0, date_part('epoch', e.first_reported_at - min(first_reported_at)) / 86400))
+        FROM event
+        WHERE thread_id = t.thread_id AND first_reported_at >= horizon AND detected_rank IS NOT NULL
+            AND (window_start, detected_rank) < (e.window_start, e.detected_rank)
+    ) AS d (age)
+    -- However alike the words, a like incident far away is another incident.
+    WHERE (
+        (spreads OR e.detected_type IN ('attack', 'accident')) AND NOT f.same_country
+        AND f.km > CASE WHEN spreads OR f.same_site IS NULL THEN 3000 ELSE 500 END
+    ) IS NOT TRUE;
 END
 $$;
