@@ -3,6 +3,7 @@
 import json
 import shutil
 import zlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from burstmap.errors import BurstmapError
 from burstmap.files import cache_folder, replacing
 from burstmap.models.bert.checkpoint import Checkpoint, download
 
-LAYOUT = 3  # raise it when the files or the graphs change
+LAYOUT = 4  # raise it when the files or the graphs change
 CHECKSUMS = "checksums.json"
 LARGE_VOCABULARY = 100_000  # its word vectors are kept in half precision
 
@@ -46,12 +47,18 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _checksums(folder: Path) -> dict[str, int]:
-    sums: dict[str, int] = {}
-    for path in [*folder.glob("layer-*.onnx"), *folder.glob("*.npy"), *folder.glob("tokenizer.json")]:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                sums[path.name] = zlib.crc32(block, sums.get(path.name, 0))
-    return sums
+    paths = [*folder.glob("layer-*.onnx"), *folder.glob("*.npy"), *folder.glob("tokenizer.json")]
+    return {path.name: _checksum(path, path.stat().st_ctime_ns) for path in paths}
+
+
+@cache
+def _checksum(path: Path, _changed: int) -> int:
+    """Remembered, since the tokenizer and the encoder each ask for their folder."""
+    total = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return total
 
 
 def _is_plain_bert(source: Path) -> bool:

@@ -41,13 +41,13 @@ class Graph:
 
     def add_and_normalise(self, rows: str, quantised: tuple[str, str], name: str) -> str:
         """BERT's output block: a dense layer, added to the rows that went in, then normalised."""
-        change = self.node("Unsqueeze", self.product(quantised, f"{name}.dense"), [0])
-        parts = [
-            self.weights[f"{name}.{part}"] for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        ]
-        operands = change, self.node("Unsqueeze", rows, [0]), *parts
-        result = self.node("SkipLayerNormalization", *operands, epsilon=self.epsilon, domain=FUSED)
-        return self.node("Squeeze", result, [0])
+        change = self.node(
+            "Add", self.product(quantised, f"{name}.dense"), self.weights[f"{name}.dense.bias"]
+        )
+        scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        # ONNX Runtime's fused SkipLayerNormalization is several times slower than these steps.
+        total = self.node("Add", change, rows)
+        return self.node("LayerNormalization", total, scale, shift, epsilon=self.epsilon)
 
     def quantise(self, rows: str, lowest: float | None = None) -> tuple[str, str]:
         """Bytes around 128, and each row's scale as a column. A known lowest value saves a pass."""
