@@ -13,12 +13,10 @@ $$;
 -- The one roll-up: each mention as a mention of its place, and of each place above that.
 CREATE VIEW rolled_up_mention AS
 SELECT
-    m.stream_id, m.created_at, m.post_id, m.source, m.start_offset, m.end_offset, m.demonym, m.set_aside,
-    m.name, m.backed, m.prior, m.role, m.p_main, above.place_id, above.level,
-    cardinality(above.path) AS depth
+    m.stream_id, m.created_at, m.post_id, m.source, m.start_offset, m.demonym, m.set_aside,
+    unnest(named.path) AS place_id
 FROM mention AS m
-INNER JOIN hierarchy AS named ON m.place_id = named.place_id
-INNER JOIN hierarchy AS above ON above.place_id = any(named.path);
+INNER JOIN hierarchy AS named ON m.place_id = named.place_id;
 
 -- The place that a post names most often at a level. A tie gives none.
 CREATE VIEW predominant_place AS
@@ -28,7 +26,7 @@ WITH named AS (
         rank() OVER (
             PARTITION BY stream_id, created_at, post_id, source, level ORDER BY count(*) DESC
         ) AS standing
-    FROM rolled_up_mention
+    FROM rolled_up_mention INNER JOIN hierarchy USING (place_id)
     WHERE NOT set_aside AND NOT demonym AND start_offset >= 0 AND level IN ('country', 'region', 'city')
     GROUP BY stream_id, created_at, post_id, source, level, place_id
 )

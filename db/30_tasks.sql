@@ -115,6 +115,10 @@ BEGIN
         RETURNING * INTO claimed;
         IF FOUND THEN
             PERFORM join_shards(claimed);
+            -- A commit that a crash loses leaves its task in the queue, so none need wait for the disk.
+            IF NOT is_distributed() THEN
+                SET LOCAL synchronous_commit = off;
+            END IF;
             RETURN NEXT claimed;
             RETURN;
         END IF;

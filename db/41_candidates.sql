@@ -113,12 +113,10 @@ BEGIN
     RETURN QUERY
     SELECT
         m.source, m.post_id, m.start_offset, m.end_offset, m.demonym, m.name, m.backed, m.prior, m.role,
-        m.p_main, array_agg(m.place_id ORDER BY m.depth)
-    FROM rolled_up_mention AS m
+        m.p_main, named.path
+    FROM mention AS m JOIN hierarchy AS named USING (place_id)
     WHERE m.stream_id = of_stream AND m.created_at >= span.since AND m.created_at < span.until
         AND wanted ? m.post_id
-    GROUP BY m.start_offset, m.post_id, m.source, m.end_offset, m.demonym, m.name, m.backed, m.prior, m.role,
-        m.p_main
     ORDER BY m.start_offset;
 END
 $$;
