@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from burstmap.ingest.text.supported import LANGUAGES
-from burstmap.ingest.text.terms import Tokenizer, Tokenizers
+from burstmap.ingest.text.terms import Tokenizer, Tokenizers, words
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,10 @@ def test_terms_split_alike_in_python_and_sql_whatever_was_read_before(texts, lan
     for text in texts:
         terms = used.terms(text)
         assert terms == Tokenizers()[language].terms(text) == " ".join(terms.split())
+
+
+@given(st.text("aw1.,:'#@-/(_", max_size=7), st.sampled_from(["en", "fr", "tr"]))
+@example("www.", "en")
+def test_the_short_cuts_give_the_terms_of_a_tokens_words(token, language):
+    tokenizer = Tokenizers()[language]
+    assert tokenizer.terms(token).split() == list(filter(None, map(tokenizer.term, words(token))))

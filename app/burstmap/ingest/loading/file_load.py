@@ -1,6 +1,8 @@
 """Loads files: this process cuts them into chunks, and the crew parses, prepares and stores those."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -66,5 +68,18 @@ class Load:
                     self.summary.failures.append(str(error))
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A batch's tuples all go when it ends, so looking for cycles among them is time lost."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def _load_chunk(stream: Stream, conn: Connection, chunk: Chunk) -> tuple[int, Summary]:
-    return chunk.size, store_batch(conn, stream, chunk.parse())
+    with _without_collection():
+        return chunk.size, store_batch(conn, stream, chunk.parse())

@@ -58,10 +58,14 @@ def _judged(text: str, declared: str | None) -> str:
     english = _share(ENGLISH, words)
     if english >= _PLAINLY:
         return ENGLISH
+    latin = text.isascii() or 2 * len(_LATIN.findall(text)) >= sum(map(len, words))
+    unmarked = declared in (None, ENGLISH)
+    # Whatever fastText proposed, no other language could be scored.
+    if latin and unmarked and english >= _HARDLY and _foreign_share(words) <= english:
+        return ENGLISH
     proposed = {
         found["lang"]: found["score"] for found in _detector().detect(text, model="lite", k=_PROPOSED)
     }
-    latin = 2 * len(_LATIN.findall(text)) >= sum(map(len, words))
     candidates = {code for code, probability in proposed.items() if probability >= _UNLIKELY or not latin}
     if latin and not english and ENGLISH not in candidates:
         candidates.update(LANGUAGES)
@@ -86,6 +90,15 @@ def _enough(words: int, highest: float) -> float:
 
 def _share(code: str, words: list[str]) -> float:
     return sum(map(own_words(code).__contains__, words)) / len(words)
+
+
+def _foreign_share(words: list[str]) -> float:
+    return sum(map(_foreign_words().__contains__, words)) / len(words)
+
+
+@cache
+def _foreign_words() -> frozenset[str]:
+    return frozenset[str]().union(*(own_words(code) for code in LANGUAGES if code != ENGLISH))
 
 
 @cache

@@ -24,7 +24,7 @@ _NAME = r"(?:[A-ZÀ-ÞА-ЯЁЄІЇ][\w.'’&-]*|\w+\.[a-z]{2,4})"
 _NAMES = rf"{_NAME}(?: (?:{_NAME}|of|the|and|de|del|la|do|di|&|\d+)){{0,4}}"
 # In Italian "in via Roma" is a street.
 _CREDIT = re.compile(rf"(?: [-–—|] {_NAMES}|(?<!\bin)(?<!\bdi) \(?(?:via|v[ií]a:|vía|Via) {_NAMES}\)?)$")
-_CREDIT_MARK = re.compile(r"[-–—|] |ia:? |ía:? ")
+_CREDIT_MARK = re.compile(r" (?:[-–—|]|\(?[vV][ií]a:?) ")
 _CUT_WORD = re.compile(r"(?<!\S)\S*\w(?:…|\.\.\.)$")
 _TAIL = 80  # characters in which a credit or a cut word is sought
 _SHORTEST_HEADLINE = 4  # words

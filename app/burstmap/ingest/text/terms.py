@@ -23,12 +23,14 @@ _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|\d+(?:[.,]\d+)+|[^\W_]+(?:['’][^\W_]+)
 _CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)$")
 _ACCENTS_AND_APOSTROPHES = dict.fromkeys([*range(0x300, 0x370), ord("'"), ord("’"), ord(",")])
 _ARABIC_MARKS = dict.fromkeys([0x640, *range(0x64B, 0x660), 0x670])  # they would split a word
+_PUNCTUATION = ".,:;!?()\"'#$%-"  # around a word, it changes no term
 _LONGEST_WORD = 40
 _REMEMBERED = 300_000
 
 
 def without_links(text: str) -> str:
-    text = _USUAL_LINK.sub(" ", text)
+    if "://" in text:
+        text = _USUAL_LINK.sub(" ", text)
     return LINK.sub(" ", text) if "/" in text or "www." in text.lower() else text
 
 
@@ -77,6 +79,10 @@ class Tokenizer(dict[str, str]):
             terms = self.term(token)
         elif token.startswith(("https://", "http://")) and token.isascii():
             return ""
+        elif token.isascii() and token[0] == "@" and token[1:].isalnum():
+            terms = ""
+        elif token.isascii() and (word := token.strip(_PUNCTUATION)).isalnum() and "www" not in word:
+            terms = self[word]
         else:
             terms = " ".join(filter(None, map(self.term, words(token))))
         if len(token) <= _LONGEST_WORD:

@@ -37,6 +37,8 @@ def plain(text: str) -> str:
 
 def of_token(token: str) -> list[str]:
     """A word stands for itself. The names of other features are in angle brackets."""
+    if token.isascii() and token.isalpha():  # most tokens
+        return _of_word(token[:LONGEST_TOKEN])
     if token.lstrip(".(\"'").startswith("@"):
         return ["<handle>"]
     features = []
@@ -58,7 +60,9 @@ def _of_word(word: str) -> list[str]:
     if word != lower:
         features.append("<CAPITALS>" if word.isupper() and len(word) > 1 else "<Capital>")
     # Endings tell tense and person, also in words that were never seen.
-    return features + [f"<-{lower[-n:]}>" for n in (1, 2, 3) if len(lower) >= n + _SHORTEST_STEM]
+    endings = f"<-{lower[-1:]}>", f"<-{lower[-2:]}>", f"<-{lower[-3:]}>"
+    features += endings[: max(len(lower) - _SHORTEST_STEM, 0)]
+    return features
 
 
 def first_token(tokens: list[str]) -> str:

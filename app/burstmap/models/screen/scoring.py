@@ -44,7 +44,9 @@ class _Lexicon(dict[str, complex]):
     def __missing__(self, token: str) -> complex:
         weights = self._weights
         unknown = weights[UNKNOWN]
-        total = sum((weights.get(name, unknown if name.isalpha() else 0) for name in of_token(token)), 0j)
+        total = 0j
+        for name in of_token(token):
+            total += weights.get(name, unknown if name.isalpha() else 0)
         if len(self) >= _REMEMBERED:
             self.clear()
         if len(token) <= LONGEST_TOKEN:
