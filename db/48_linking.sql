@@ -57,7 +57,8 @@ CREATE TYPE link_feature AS (  -- noqa: disable=LT01
     other_toll float8,  -- for something sudden
     size float8,  -- the thread's voices
     voices float8,  -- the event's own
-    attack float8  -- one attack reads much like the next
+    attack float8,  -- one attack reads much like the next
+    sport float8  -- and so does one match
 );  -- noqa: enable=LT01
 
 -- One row for each thread of the neighbours that the event could continue. A thread is judged by those
@@ -93,7 +94,8 @@ BEGIN
         (NOT f.same_toll AND (e.detected_killed + f.toll > 0 AND NOT spreads) IS TRUE)::integer::float8,
         ln(least(f.voices, 200)::float8),
         ln(least(greatest(e.voice_count, 1), 50)::float8),
-        (e.detected_type = 'attack' IS TRUE)::integer::float8
+        (e.detected_type = 'attack' IS TRUE)::integer::float8,
+        (e.detected_type = 'sport' IS TRUE)::integer::float8
     FROM thread AS t
     CROSS JOIN LATERAL (
         SELECT
@@ -143,7 +145,7 @@ BEGIN
     ) AS d (age)
     -- However alike the words, a like incident far away is another incident.
     WHERE (
-        (spreads OR e.detected_type IN ('attack', 'accident')) AND NOT f.same_country
+        (spreads OR e.detected_type IN ('attack', 'accident', 'protest')) AND NOT f.same_country
         AND f.km > CASE WHEN spreads OR f.same_site IS NULL THEN 3000 ELSE 500 END
     ) IS NOT TRUE;
 END

@@ -32,7 +32,7 @@ HEADLINES_FROM = "2015-04-23"  # a week of history
 ROUNDS = 2
 CAUTION = 0.5  # off the log odds: a wrong link hides an incident, and draws further wrong links after it
 FOR = "meaning terms same_site spreading same_toll size"
-AGAINST = "abroad other_site gap age late_toll lower_toll other_toll voices attack"
+AGAINST = "abroad other_site gap age late_toll lower_toll other_toll voices attack sport"
 SIGNS = dict.fromkeys(FOR.split(), 1) | dict.fromkeys(AGAINST.split(), -1)
 
 EVENTS = """
