@@ -7,6 +7,7 @@ It installs nothing. The nodes trust every login, so they listen only on sockets
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -98,6 +99,7 @@ def main() -> None:
     parser.add_argument(
         "--citus", type=Path, help="A folder with Citus's lib and share, if it lies apart (PostgreSQL 18)."
     )
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the nodes are stopped
     given, for_pytest = parser.parse_known_args()
     programs = given.programs or Path(program("postgres")).parent
     with cluster(programs.resolve(), given.citus and given.citus.resolve()) as url:
