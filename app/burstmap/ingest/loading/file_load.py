@@ -30,12 +30,12 @@ class Load:
         regular = all(file.is_file() for file in files)
         self._size = sum(file.stat().st_size for file in files) if regular else None
         chunks = self._read(files, {path.resolve() for path in paths}, options)
-        first = next(chunks, None)
-        if first is None:
+        start = list(islice(chunks, 1 if regular else 2))  # only a second chunk shows that a pipe is long
+        if not start:
             nothing = f"No file of posts was found in {', '.join(map(str, paths))}."
             raise BurstmapError("\n".join(self.summary.failures) or nothing)
-        self._chunks = chain([first], chunks)
-        self._large = self._size is None or self._size > LARGE_BYTES
+        self._chunks = chain(start, chunks)
+        self._large = len(start) > 1 if self._size is None else self._size > LARGE_BYTES
 
     @classmethod
     def of_records(cls, records: Iterable[Mapping[str, Any]], options: ReadOptions) -> Self:
