@@ -1,4 +1,4 @@
-"""`forget` and `prune`. The work is in db/38_notices.sql and db/39_pruning.sql."""
+"""`forget` and `prune`. The work is in db/63_notices.sql and db/65_pruning.sql."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

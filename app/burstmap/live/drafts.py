@@ -1,4 +1,4 @@
-"""Detects the few windows that a live feed keeps open, while more posts are stored: see db/34."""
+"""Detects the few windows that a live feed keeps open, while more posts are stored."""
 
 from psycopg.errors import SerializationFailure
 
