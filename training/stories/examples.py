@@ -51,7 +51,7 @@ def pairs(found, labels, all_labelled):
     features = pair_features(groups, found.reading, order, leaders)
     telling = counts.sum(axis=1) > 0
     kept = np.tril(compared > 0, -1) & (telling[order, None] | telling[leaders]) & (features["meaning"] > 0.2)
-    return _rows(features, kept, same / compared.clip(min=1), compared**0.25)
+    return _rows(features, kept & ~features["distinct"], same / compared.clip(min=1), compared**0.25)
 
 
 def evidence(found, labels):

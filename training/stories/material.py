@@ -67,11 +67,11 @@ class Material:
             return [w for w in windows if sum(post.post_id in labels for post in w.corpus.posts) >= 30][::3]
         return windows
 
-    def read(self, posts):
+    def read(self, texts):
         known = self._readings["meanings"]
-        if new := [post for post in posts if post.text not in known]:
-            known.update(zip((post.text for post in new), zip(*meanings_of(new), strict=True), strict=True))
-        return Meanings(*map(np.array, zip(*(known[post.text] for post in posts), strict=True)))
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, zip(*meanings_of(new), strict=True), strict=True))
+        return Meanings(*map(np.array, zip(*map(known.get, texts), strict=True)))
 
     def judge(self, window, posts):
         known = self._readings["roles"]

@@ -5,6 +5,7 @@ from functools import cache
 from unittest import mock
 
 from burstmap.database.streams import Detector
+from burstmap.detection.event import Event
 from burstmap.detection.stories import method
 from tools.benchmarks.scoring import scorer
 from training.stories import truth
@@ -13,6 +14,16 @@ from training.stories import truth
 def events_of(material, window, found, fitted, voices=2):
     detector = Detector(10, "city", None, None, "", voices, "en")
     return method.events(found, lambda posts: material.judge(window, posts), detector, fitted)
+
+
+def unplaced_events(found, fitted):
+    """Enough to score the grouping, at a fraction of the cost."""
+    posts = defaultdict(list)
+    for post, group in zip(found.groups.corpus.posts, found.groups.of_post.tolist(), strict=True):
+        posts[group].append(post)
+    return [
+        Event(0, None, (), (), (), posts[g][0], posts[g]) for g in method.ranked(found, 2, fitted)[0].tolist()
+    ]
 
 
 def tables(windows, events):
@@ -51,12 +62,19 @@ def scored(data, measure, stream, windows, events):
     score, days = scorer(data), {window.start.date().isoformat() for window in windows}
     rows, evidence = tables(windows, events)
     posts = [post for post in _records(data, stream) if post["created_at"][:10] in days]
-    given = {"events": [rows], "crises": [rows], "happenings": [rows, evidence], "incidents": [rows, evidence, rows]}
+    given = {
+        "events": [rows],
+        "crises": [rows],
+        "happenings": [rows, evidence],
+        "incidents": [rows, evidence, rows],
+    }
     read, truth_of = score.rows, score.truth_of
     with mock.patch.multiple(
         score,
         records=lambda _: posts,
         rows=lambda table: table if isinstance(table, list) else read(table),
-        truth_of=lambda path, kind="truth": truth_of(path, kind) or (truth.incidents() if kind == "incidents" else []),
+        truth_of=lambda path, kind="truth": (
+            truth_of(path, kind) or (truth.incidents() if kind == "incidents" else [])
+        ),
     ):
         return getattr(score, measure)(data / f"streams/{stream}.jsonl.gz", *given[measure])

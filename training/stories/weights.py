@@ -30,8 +30,9 @@ EVIDENCE = {
     "crowding": 0,
 }
 REAL = {
-    "voices": 0, "chance": -1, "copies": -1, "report": 1, "read_report": 1, "cohesion": 1, "third_term": 1,
-    "exclusive": 1, "agreement": 1, "replies": -1, "placed": 1, "local": 1, "one_type": 1,
+    "surprise": 1, "chance": -1, "copies": -1, "report": 1, "read_report": 1, "cohesion": 1,
+    "third_term": 1, "exclusive": 1, "agreement": 1, "replies": -1, "placed": 1, "local": 1,
+    "one_type": 1,
 }  # fmt: skip
 RANK = {
     "voices": 1, "few": -1, "copies": 0, "real": 1, "surprise": 1, "third_term": 1, "exclusive": 0,
@@ -82,7 +83,7 @@ def evidence(found, labels, fitted):
 
 
 def real(found, labels, fitted):
-    totals = {"ukraine": 2000, "sample": 250}
+    totals = {"ukraine": 2000, "sample": 250, "events2012": 300}
     parts = [
         ([examples.purity(f.groups, f.features(fitted), labels[s]) for f in found[s]], t)
         for s, t in totals.items()

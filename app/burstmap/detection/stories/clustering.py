@@ -8,10 +8,17 @@ from scipy.spatial.distance import squareform
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.parameters import BLOCK, Parameters
 from burstmap.detection.stories.reading import Reading
-from burstmap.detection.stories.tables import Floats, Integers, averaging, disagreement, renumbered, strongest
+from burstmap.detection.stories.tables import (
+    Floats,
+    Integers,
+    averaging,
+    disagreement,
+    likeness,
+    renumbered,
+    strongest,
+)
 
 ROUNDS = 3
-ONE_TERM = 0.2  # what a cosine counts for if it all comes from one term
 
 
 def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
@@ -29,7 +36,7 @@ def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
         blocks = np.array_split(order, -(-len(order) // BLOCK))
         joined = np.empty(len(order), np.int64)
         for index, block in enumerate(blocks):
-            alike = _likeness(centres[block])
+            alike = likeness(centres[block], centres[block])
             alike *= 1 - fitted.other_country * disagreement(named[block], named[block])
             joined[block] = index * BLOCK + _linked(alike, fitted.same_words)
         groups = renumbered(joined)[groups]
@@ -40,25 +47,27 @@ def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
 
 def by_meaning(corpus: Corpus, reading: Reading, fitted: Parameters) -> Integers:
     """The texts that were read are grouped anew, and each other post follows its stand-in."""
-    read = reading.posts
+    read, meanings = reading.posts, reading.meanings
     terms, days = corpus.vectors[read], corpus.days[read].astype(np.float32)
-    # Two languages share next to no term, so there the meaning speaks for the terms too.
     language = np.unique([corpus.posts[post].language or "" for post in read], return_inverse=True)[1]
-    meaning = reading.own_meanings @ reading.own_meanings.T
-    alike = (terms @ terms.T).toarray()
-    np.maximum(alike, meaning / 2, out=alike, where=language[:, None] != language)
-    alike += fitted.meaning_share * (meaning - alike)
+    foreign = language[:, None] != language
+    words, meaning = (terms @ terms.T).toarray(), reading.own_meanings @ reading.own_meanings.T
+    # Two languages share next to no term, so there the meaning speaks for the terms too.
+    np.maximum(words, meaning / 2, out=words, where=foreign)
+    if corpus.crowding < 1:
+        # In general news, a like meaning is often no more than a like kind of happening, or a like town.
+        usage = corpus.usage[read]
+        unproven = ((usage @ usage.T).toarray() < 2) & ~foreign
+        meaning *= 1 - np.float32(1 - corpus.crowding) / 2 * unproven
+    meaning *= 1 - disagreement(corpus.tolls[read], corpus.tolls[read])
+    alike = words + fitted.meaning_share * (meaning - words)
     alike -= fitted.likeness_lost_in_a_day * np.sqrt(abs(days[:, None] - days)).clip(max=1)
+
     for named, loss in (corpus.countries, fitted.other_country), (corpus.regions, fitted.other_region):
         alike *= 1 - loss * disagreement(named[read], named[read])
+    harms = meanings.types * meanings.p_incident[:, None]
+    alike *= 1 - fitted.other_type * (np.outer(meanings.p_incident, meanings.p_incident) - harms @ harms.T)
     return _linked(alike, fitted.same_meaning)[reading.stand_ins]
-
-
-def _likeness(centres: csr_array) -> Floats:
-    """Mean cosines, which count in full only if they rest on several terms: any two posts may share one."""
-    cosines, squares = (centres @ centres.T).toarray(), centres * centres
-    from_one_term = (squares @ squares.T).toarray() / (cosines * cosines + np.float32(1e-12))
-    return np.asarray(cosines * (ONE_TERM + 2 * (1 - from_one_term)).clip(ONE_TERM, 1))
 
 
 def _linked(alike: Floats, least: float) -> Integers:

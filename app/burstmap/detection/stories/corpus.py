@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from burstmap.detection.event import Report
 from burstmap.detection.stories.tables import Floats, Integers, incidence
+from burstmap.detection.tolls import read_toll
 
 GEOTAG = -1  # the offset of the mention that a geotag stands in as
 Path = Sequence[int]  # from a place's country down to itself
@@ -58,6 +59,7 @@ class Corpus:
     places: Mapping[int, Place]
     voices: float  # of the whole window, candidates or not
     recent_voices: float
+    usual_tags: frozenset[str] = frozenset()
 
     def only(self, kept: Integers) -> Self:
         return replace(
@@ -105,11 +107,33 @@ class Corpus:
     @cached_property
     def countries(self) -> csr_array:
         """A row for each post, with a 1 for each country that it names."""
-        return incidence([{mention.path[0] for mention in own} for own in self.mentions])
+        return incidence([{path[0] for path in own} for own in self._paths])
 
     @cached_property
     def regions(self) -> csr_array:
-        return incidence([{m.path[1] for m in own if len(m.path) > 1} for own in self.mentions])
+        return incidence([{path[1] for path in own if len(path) > 1} for own in self._paths])
+
+    @cached_property
+    def _paths(self) -> list[list[Path]]:
+        """Each post's places. A bare name may also mean what another post says it does, as in "Paris, Texas"."""
+        vouched = {m.name: m.path for own in self.mentions for m in own if m.backed}
+        return [
+            [m.path for m in own] + [vouched[m.name] for m in own if not m.backed and m.name in vouched]
+            for own in self.mentions
+        ]
+
+    @cached_property
+    def tolls(self) -> csr_array:
+        """A row for each post, with a 1 for the number of dead that it gives."""
+        killed = [
+            read_toll(post.text, post.language).killed if likely else None
+            for post, likely in zip(self.posts, self.p_incident > 0.5, strict=True)
+        ]
+        return incidence([[number] if number else [] for number in killed])
+
+    @cached_property
+    def languages(self) -> csr_array:
+        return incidence([[post.language] for post in self.posts])
 
     @cached_property
     def days(self) -> Floats:
@@ -121,5 +145,5 @@ class Corpus:
 
     @cached_property
     def crowding(self) -> float:
-        """From 0 for general news, to 1 where a third of the voices share a term, as in a hashtag stream."""
-        return float(np.clip(5 * self.terms.voices.max() / self.voices - 0.7, 0, 1))
+        """From 0 for general news, to 1 where a third of many voices share a term, as in a hashtag stream."""
+        return float(np.clip(5 * self.terms.voices.max() / (self.voices + 100) - 0.7, 0, 1))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,13 +10,12 @@ from burstmap.detection.event import Report
 from burstmap.detection.stories.groups import Groups, log_odds
 from burstmap.detection.stories.reading import Reading
 from burstmap.detection.stories.tables import Floats, units
-from burstmap.ingest.text.terms import Tokenizers, words
+from burstmap.detection.stories.tags import tokenizers
+from burstmap.ingest.text.terms import words
 
 FULL_REPORT = 14  # terms; a longer post is no better a synopsis
 READ_FOR_WORDS = 20
 OPENING = 2000  # characters
-
-_tokenizers = cache(Tokenizers)
 
 
 def post_features(groups: Groups, reading: Reading) -> dict[str, Floats]:
@@ -58,7 +56,7 @@ def keywords(terms: Sequence[str], posts: Sequence[Report]) -> dict[str, str]:
     for position, post in enumerate(posts):
         if position >= READ_FOR_WORDS and all(spellings.values()):
             break
-        term_of = _tokenizers()[post.language]
+        term_of = tokenizers[post.language]
         for place_in_text, word in enumerate(words(post.text[:OPENING])):
             if (written := spellings.get(term_of[term_of.lower(word)])) is not None:
                 written[word] += 2 if place_in_text else 1  # a text's first capital says nothing

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from scipy.special import logit
 
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.tables import Floats, Integers, averaging, renumbered, strongest
-from burstmap.detection.stories.voices import first_of_voice, marks
+from burstmap.detection.stories.voices import first_of_voice
 
 LEADING_TERMS = 5
 
@@ -25,7 +26,7 @@ class Groups:
 
     @cached_property
     def first_of_voice(self) -> Integers:
-        return first_of_voice(marks(self.corpus), self.of_post)
+        return first_of_voice(self.corpus, self.of_post)
 
     @cached_property
     def share_of_voice(self) -> Floats:
@@ -58,6 +59,15 @@ class Groups:
         table.sort_indices()
         rows = np.repeat(self.of_post, np.diff(posts.indptr))
         return np.add.reduceat(table[rows, posts.indices.astype(np.int64)] * posts.data, posts.indptr[:-1])
+
+    @cached_property
+    def share_their_words(self) -> NDArray[np.bool_]:
+        """Posts with one term in common, such as a town, tell different things, unless in different languages."""
+        second = strongest(csr_array(self.shares, copy=True), 2)[1][:, 1] * self.voices
+        languages = self.mean @ self.corpus.languages
+        return np.asarray(
+            (second >= np.maximum(1.5, np.sqrt(self.voices) / 2)) | (np.diff(languages.indptr) > 1)
+        )
 
     def leading_terms(self, k: int) -> tuple[Integers, Floats]:
         """The terms that many of a group's voices share and that weigh much, and how telling each is."""

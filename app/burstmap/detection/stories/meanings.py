@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from burstmap.detection.event import Report
 from burstmap.detection.stories.parameters import MOST_READ
-from burstmap.ingest.text.sentences import said
 from burstmap.models.meaning import MAX_CHARACTERS, Meanings, Reader
 
 REMEMBERED = 5 * MOST_READ
@@ -22,8 +20,8 @@ def _reader() -> Reader:
     return Reader(threads=1)
 
 
-def meanings_of(posts: Sequence[Report]) -> Meanings:
-    keys = [(said(post.text)[:MAX_CHARACTERS], post.language) for post in posts]
+def meanings_of(texts: Sequence[tuple[str, str | None]]) -> Meanings:
+    keys = [(text[:MAX_CHARACTERS], language) for text, language in texts]
     if new := [key for key in dict.fromkeys(keys) if key not in _known]:
         read = _reader().read([text for text, _ in new], [language for _, language in new])
         for key, (vector, *rest) in zip(new, zip(*read, strict=True), strict=True):

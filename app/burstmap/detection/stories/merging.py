@@ -1,23 +1,28 @@
 """One happening takes one slot: a group joins a larger one that tells the same, in whatever words."""
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from burstmap.database.vocabulary import TYPES
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.groups import Groups
 from burstmap.detection.stories.parameters import LEADERS, Features, Parameters, weigh
 from burstmap.detection.stories.reading import Reading
-from burstmap.detection.stories.tables import Floats, Integers, disagreement, incidence, renumbered, units
+from burstmap.detection.stories.tables import Floats, Integers, disagreement, likeness, renumbered, units
 
 ROUNDS = 3
 WIDESPREAD = [TYPES.index(kind) for kind in ("earthquake", "flood", "storm")]  # one of these has many sites
+AT_ONE_SITE = [TYPES.index(kind) for kind in ("attack", "accident", "crime")]
+SAME_WORDS, ANY_WORDS, SAME_MEANING = 0.4, 0.04, 0.65  # cosines
 REACH = np.cos(np.radians(9))  # how far apart they can be
 
 
 def merged(groups: Groups, reading: Reading, fitted: Parameters) -> Groups:
     for _ in range(ROUNDS):
         order = np.argsort(-groups.voices, kind="stable")
-        odds = weigh(fitted.merging, pair_features(groups, reading, order, order[:LEADERS]))
+        features = pair_features(groups, reading, order, order[:LEADERS])
+        odds = np.where(features["distinct"], -np.inf, weigh(fitted.merging, features))
         target = np.arange(len(order))
         leading = np.ones(odds.shape[1], bool)
         for at in np.flatnonzero(np.tril(odds > fitted.same_happening, -1).any(axis=1)):
@@ -43,14 +48,31 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     terms, countries, regions = units(groups.centres), mean @ corpus.countries, mean @ corpus.regions
     types, days = of_read @ reading.meanings.types, mean @ corpus.days
     meaning = products(units(of_read @ reading.meanings.vectors))
-    foreign = 1 - products((mean @ incidence([[post.language] for post in corpus.posts])).toarray())
-    words = (terms[joining] @ terms[leaders].T).toarray()
+    foreign = 1 - products((mean @ corpus.languages).toarray())
+    words = likeness(terms[joining], terms[leaders])
     where = units(mean @ _directions(corpus))
     placed = (where * where).sum(axis=1, keepdims=True)
     far = (products(where) < REACH) * products(placed)
     abroad = disagreement(countries[joining], countries[leaders])
     report = groups.features["report"]
+    same_type, incident = products(types), of_read @ reading.meanings.p_incident
+    same_disaster = products(types[:, WIDESPREAD]) * (1 - far) * (1 - abroad / 2)
+
+    def apart(named: csr_array) -> NDArray[np.bool_]:
+        """Both mostly name something, and hardly ever the same."""
+        mostly = named.sum(axis=1) > 0.4
+        return np.asarray(
+            np.outer(mostly[joining], mostly[leaders])
+            & ((named[joining] @ named[leaders].T).toarray() < 0.05)
+        )
+
+    # What the definition of a happening rules out, however alike two groups are.
+    at_one_site = products(types[:, AT_ONE_SITE]) > 0.5
+    distinct = at_one_site & (apart(regions) | (apart(mean @ corpus.tolls) & (words < SAME_WORDS)))
+    distinct |= (np.outer(incident[joining], incident[leaders]) > 0.4) & (same_type < 0.15)
+    distinct |= (words < ANY_WORDS) & (meaning < SAME_MEANING) & (foreign < 0.5) & (same_disaster < 0.1)
     return {
+        "distinct": distinct,
         "words": np.sqrt(np.maximum(words, foreign * meaning.clip(min=0) ** 2 / 2)),
         "meaning": meaning,
         "own_meaning": products(of_read @ reading.own_meanings),
@@ -59,8 +81,8 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
         "other_region": disagreement(regions[joining], regions[leaders]),
         "same_region": (regions[joining] @ regions[leaders].T).toarray().clip(max=1),
         "far": far,
-        "same_type": products(types),
-        "same_disaster": products(types[:, WIDESPREAD]) * (1 - far) * (1 - abroad / 2),
+        "same_type": same_type,
+        "same_disaster": same_disaster,
         "hours_apart": np.sqrt(abs(days[joining, None] - days[leaders])).clip(max=1),
         "leading_meaning": meaning * np.sqrt(groups.voices[leaders] / (corpus.voices + 100)),
         "voices": np.log(groups.voices[joining, None]),

@@ -59,7 +59,9 @@ def joined(found: Happenings, fitted: Parameters) -> Happenings:
 def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
     """A post that only talks about its group's topic leaves the group, and stands alone."""
     groups = found.groups
-    belongs = weigh(fitted.evidence, describing.post_features(groups, found.reading)) >= fitted.least_evidence
+    features = describing.post_features(groups, found.reading)
+    belongs = weigh(fitted.evidence, features) >= fitted.least_evidence
+    belongs &= features["report"] + features["read_report"] >= fitted.least_report
     alone = len(groups.voices) + groups.corpus.wordings
     return Happenings(
         Groups(groups.corpus, renumbered(np.where(belongs, groups.of_post, alone))), found.reading
@@ -71,10 +73,12 @@ def ranked(found: Happenings, fewest_voices: int, fitted: Parameters) -> tuple[I
     features, voices = found.features(fitted), found.groups.voices
     chosen = (voices >= fewest_voices) & (features["reporting"] >= 2)
     chosen &= np.exp(features["real"]) >= fitted.least_real
+    chosen &= found.groups.share_their_words
     if fewest_voices == 1:
         chosen |= (features["incident"] + features["read_incident"]) / 2 >= fitted.least_incident
     crowding = found.groups.corpus.crowding
-    odds = (1 - crowding) * weigh(fitted.rank, features) + crowding * weigh(fitted.crowded_rank, features)
+    by_support = features["voices"] + fitted.crowded_real * features["real"]
+    odds = (1 - crowding) * weigh(fitted.rank, features) + crowding * by_support
     scores = np.logaddexp(0, odds)
     firsts = np.unique(found.groups.of_post, return_index=True)[1]
     order = np.lexsort((firsts, -scores))

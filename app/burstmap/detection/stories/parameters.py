@@ -30,9 +30,12 @@ class Parameters:
     likeness_lost_in_a_day: float
     other_country: float  # the share of their likeness that two posts lose if they name different ones
     other_region: float
+    other_type: float  # or if they report different kinds of incident
     same_happening: float  # the log-odds of `merging` at which two groups are one
     least_evidence: float  # the log-odds of `evidence` under which a post is chatter on the event's topic
+    least_report: float  # and the sum of the two report models' log-odds, under which it is chatter anyway
     least_real: float  # the probability of `real` under which a group is no event
+    crowded_real: float  # in a stream on one subject, events rank by voices times this power of `real`
     least_incident: float  # for a lone report
     least_named: float  # the support for a country, per root of the voices, under which there is no place
     least_site: float  # the share of its parent's support that makes a region or a town the site
@@ -43,7 +46,6 @@ class Parameters:
     evidence: Weights
     real: Weights  # a group's posts tell one happening
     rank: Weights  # in general news
-    crowded_rank: Weights  # in a stream on one subject
     synopsis: Weights
 
 

@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from burstmap.detection.event import Report
 from burstmap.detection.stories.corpus import Corpus
 from burstmap.detection.stories.groups import Groups, log_odds
 from burstmap.detection.stories.parameters import FEWEST_READ, MOST_READ, Parameters, weigh
 from burstmap.detection.stories.tables import Floats, Integers, standings, strongest, units
+from burstmap.detection.stories.tags import own_words
 from burstmap.models.meaning import Meanings
 
-Read = Callable[[Sequence[Report]], Meanings]
+Read = Callable[[Sequence[tuple[str, str | None]]], Meanings]  # of texts, each with its language
 
 STAND_INS = 60  # of a group, among which an unread post finds the one most like it
 SUBJECTS = 50  # groups. With this many, half of their mean is taken to be the stream's own subject
@@ -78,7 +78,9 @@ def read_sample(
     """The posts of the groups that are worth reading, and a reading of those."""
     corpus = groups.corpus
     chosen, standing = _chosen(groups, fitted, lone_reports)
-    meanings = read([corpus.posts[post] for post in chosen])
+    meanings = read(
+        [(own_words(corpus.posts[at], corpus.usual_tags), corpus.posts[at].language) for at in chosen]
+    )
     kept = np.flatnonzero(np.isin(groups.of_post, groups.of_post[chosen]))
 
     stand_ins = np.full(len(corpus.posts), -1)

@@ -55,7 +55,9 @@ def _settled(corpus: Corpus, mentions: Mentions, doubtful: Mention) -> Path:
             for above in path[:2][: max(len(path) - 1, 1)]
         )
 
-    path = max(doubtful.bearers or [(doubtful.path, 1.0)], key=lambda bearer: bearer[1] * lift(bearer[0]))[0]
+    path = max(
+        doubtful.bearers or [(doubtful.path, 1.0)], key=lambda bearer: bearer[1] * lift(bearer[0]) ** 1.5
+    )[0]
     # Where the event's other places are those of a stream on one region, a village abroad is a namesake.
     place = corpus.places[path[-1]]
     at_home = any(corpus.places[other].level == "region" and usual(other) > 0.2 for other in beside)

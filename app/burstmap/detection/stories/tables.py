@@ -10,6 +10,8 @@ from scipy.sparse import csr_array, diags_array
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 
+ONE_TERM = 0.2  # what a product counts for if it all comes from one term
+
 
 def renumbered(groups: Integers) -> Integers:
     return np.unique(groups, return_inverse=True)[1]
@@ -62,3 +64,10 @@ def disagreement(left: csr_array, right: csr_array) -> Floats:
     named = np.outer(left.sum(axis=1).clip(max=1), right.sum(axis=1).clip(max=1))
     apart: Floats = (named - (left @ right.T).toarray()).clip(min=0)
     return apart
+
+
+def likeness(left: csr_array, right: csr_array) -> Floats:
+    """Products of rows of terms. They count in full only if they rest on several: any two posts share one."""
+    products = (left @ right.T).toarray()
+    from_one_term = ((left * left) @ (right * right).T).toarray() / (products * products + np.float32(1e-12))
+    return np.asarray(products * (ONE_TERM + 2 * (1 - from_one_term)).clip(ONE_TERM, 1))

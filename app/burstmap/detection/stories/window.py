@@ -10,17 +10,15 @@ from burstmap.database.connection import Connection
 from burstmap.database.queries import records
 from burstmap.database.streams import Detector, Preparation, Stream
 from burstmap.detection.event import Event, Report
+from burstmap.detection.stories import tags
 from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms
 from burstmap.detection.stories.judging import StoredMention, StoredRoles, stored_mentions
 from burstmap.detection.stories.meanings import meanings_of
 from burstmap.detection.stories.method import detect
 from burstmap.detection.stories.parameters import FITTED, LEAST_REPORT
 from burstmap.gazetteer.finder import Finder
-from burstmap.ingest.text.sentences import loose_tags, tag_runs
 
 CREDIBLE_BEARERS = 8
-USUAL_TAG = 0.25  # a place that this share of the voices name is what the stream was collected by
-FEWEST_VOICES_FOR_USUAL = 20
 
 
 def find_events(conn: Connection, stream: Stream, window: int, detector: Detector) -> list[Event]:
@@ -44,6 +42,11 @@ def read_window(
     names, *counts, _ = zip(*statistics, strict=True)
     *_, speakers, retweets, p_report, p_incident = zip(*rows, strict=True)
     posts = [Report(*row[:5], None, row[5]) for row in rows]
+    terms = Terms(names, *(np.array(column, float) for column in counts))
+    usual_tags = tags.usual_tags(posts, terms, total["recent"] > 0)
+    posts = [tags.own_terms(post, usual_tags) for post in posts]
+    if not (worded := [index for index, post in enumerate(posts) if post.terms]):
+        return None
     stored = stored_mentions(conn, stream, window, posts)
 
     finder = _finder(conn, stream.preparation)
@@ -52,20 +55,23 @@ def read_window(
     query = "SELECT * FROM place_statistics(%s, %s, %s::integer[])"
     found = conn.execute(query, (*key, list({place for path in paths for place in path})), binary=True)
     known = {place_id: Place(*rest) for place_id, *rest in found.fetchall()}
-    usual = _usual(known, total["voices"], total["recent"])
+    usual = tags.usual_places(known, total["voices"], total["recent"])
     corpus = Corpus(
         posts=posts,
         speakers=np.array([0 if speaker in (None, total["outlet"]) else speaker for speaker in speakers]),
         retweets=np.array(retweets),
         p_report=np.array(p_report, float),
         p_incident=np.array(p_incident, float),
-        mentions=[_outside_tags(post.text, own, usual) for post, own in zip(posts, mentions, strict=True)],
-        terms=Terms(names, *(np.array(column, float) for column in counts)),
+        mentions=[
+            tags.own_mentions(post.text, own, usual) for post, own in zip(posts, mentions, strict=True)
+        ],
+        terms=terms,
         places=known,
         voices=total["voices"],
         recent_voices=total["recent"],
+        usual_tags=usual_tags,
     )
-    return corpus, stored
+    return corpus.only(np.array(worded)), stored
 
 
 _finders: dict[Preparation, Finder] = {}
@@ -91,25 +97,3 @@ def _bearers(
     """If the window's vote has overruled the prior, that choice stands."""
     bearers = finder.bearers(name, language)[:CREDIBLE_BEARERS]
     return [(path, prior) for _, prior, path in bearers] if bearers and bearers[0][0] == chosen else ()
-
-
-def _usual(known: Mapping[int, Place], voices: float, recent_voices: float) -> set[int]:
-    """By the history, or without one by the window itself."""
-    if recent_voices >= FEWEST_VOICES_FOR_USUAL:
-        return {place_id for place_id, place in known.items() if place.recent >= USUAL_TAG * recent_voices}
-    enough = max(USUAL_TAG * voices, FEWEST_VOICES_FOR_USUAL)
-    return {place_id for place_id, place in known.items() if place.posts >= enough}
-
-
-def _outside_tags(text: str, mentions: list[Mention], usual: set[int]) -> list[Mention]:
-    """A run of hashtags gives no place. Nor does the stream's own hashtag, unless a sentence needs it."""
-    if not mentions or "#" not in text:
-        return mentions
-    runs, loose = tag_runs(text), loose_tags(text)
-    return [
-        mention
-        for mention in mentions
-        if not any(
-            start <= mention.start < end for start, end in (loose if mention.path[-1] in usual else runs)
-        )
-    ]
