@@ -1,115 +1,81 @@
-"""The tables of docs/quality.md: every method on the same streams, and `stories` without each of its parts.
-
-python -m tools.benchmarks.quality DATA [methods|parts]
-"""
+"""The tables of docs/quality.md: each stream through the commands, scored by the reference scorer."""
 
 import argparse
 import csv
+import json
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
-from burstmap.api import pipeline
-from burstmap.database import streams
-from burstmap.database.vocabulary import Method
-from burstmap.detection.stories import method
-from burstmap.detection.stories.window import Embeddings, read_window
-from tools.benchmarks.ablations import ABLATIONS
 from tools.benchmarks.baselines import BASELINES, read_stream
 from tools.benchmarks.scoring import scorer
 from tools.benchmarks.setting import database
 
-MEASURES = {
-    "headlines": ["major_found", "confirmed", "place_named", "repeats"],
-    "crises": ["found", "country_right", "region_right", "in_main_story", "mixed_stories"],
+# A run's name: its stream, its options, and the scorer's measure.
+RUNS = {
+    "ukraine": ("ukraine", [], "happenings"),
+    "events2012": ("events2012", [], "happenings"),
+    "events2018": ("events2018", [], "happenings"),
+    "headlines": ("headlines", [], "events"),
+    "incidents": ("headlines", ["--voices", "1"], "incidents"),
+    "crises": ("crises", [], "crises"),
+    "onsets": ("crises", ["--window", "1h"], "onsets"),
+    "quakes": ("quakes", ["--window", "10m"], "quakes"),
+    "sample": ("sample", [], None),
 }
+# The paper's method needs a full history, and these streams are short.
+PAPER = {"ukraine": ["--history", "1"], "events2012": ["--history", "1"], "headlines": [], "crises": []}
 COLUMNS = ["window_start", "rank", "synopsis_post_id", "country_code", "region_code", "story_id"]
 
 
-def scores(data, stream, rows):
-    score = scorer(data).crises if stream == "crises" else scorer(data).events
-    with tempfile.NamedTemporaryFile("w", newline="", suffix=".csv") as file:
-        table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
-        table.writeheader()
-        table.writerows(rows)
-        file.flush()
-        return score(data / f"streams/{stream}.jsonl.gz", file.name)
+def _burstmap(*arguments):
+    return subprocess.check_output([sys.executable, "-m", "burstmap", *map(str, arguments)], text=True)
 
 
-def print_table(data, makers, measures):
-    """`makers` gives, for each row's name, a function from a stream's name to its events."""
-    names = [name for each in measures.values() for name in each]
-    print("| | " + " | ".join(names) + " |\n|" + "---|" * (len(names) + 1))
-    for title, make in makers.items():
-        scored = {stream: scores(data, stream, make(stream)) for stream in measures}
-        cells = [str(scored[stream][name]) for stream, each in measures.items() for name in each]
-        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+def run(data, name, method, folder):
+    stream, options, measure = RUNS[name]
+    posts, chosen = data / f"streams/{stream}.jsonl.gz", ["--stream", f"{name}-{method}", "--method", method]
+    _burstmap("run", posts, *chosen, *options, *(PAPER[name] if method == "paper" else []))
+    evidence = f"SELECT event_id, post_id FROM event_posts WHERE stream = '{name}-{method}'"
+    commands = [["events", *chosen], ["sql", evidence], ["stories", *chosen[:2]]]
+    files = []
+    for command in commands[: {"happenings": 2, "incidents": 3}.get(measure, 1)]:
+        files.append(folder / f"{name}-{method}-{command[0]}.csv")
+        files[-1].write_text(_burstmap(*command, "--format", "csv"), encoding="utf-8")
+    score = scorer(data)
+    return (getattr(score, measure)(posts, *files) if measure else {}) | {
+        "all_events": len(score.rows(files[0]))
+    }
 
 
-def by_command(name, stream):
-    command = [sys.executable, "-m", "burstmap"]
-    options = ["--stream", stream, "--method", name]
-    subprocess.run([*command, "detect", *options], check=True)
-    listed = subprocess.check_output([*command, "events", *options, "--format", "csv"], text=True)
-    rows = csv.DictReader(listed.splitlines(keepends=True))
-    # Without a story, an event is one of its own, as in the baselines.
-    return (row | {"story_id": row["story_id"] or row["event_id"]} for row in rows)
-
-
-def methods(conn, data):
-    days = {stream: read_stream(conn, stream) for stream in MEASURES}
-    makers = {name: lambda stream, each=each: each(days[stream]) for name, each in BASELINES.items()}
-    makers |= {f"`{name}`": partial(by_command, name) for name in ("paper", "stories")}
-    print_table(data, makers, MEASURES)
-
-
-def parts(conn, data):
-    """Events are not stored here, so there are no stories to score."""
-    query = "SELECT place_id, country_code, region_code FROM burstmap.places"
-    codes = {place_id: rest for place_id, *rest in conn.execute(query)}
-    windows, embed = {stream: list(_windows(conn, stream)) for stream in MEASURES}, Embeddings()
-
-    def without(patches, stream):
-        rows = []
-        with ExitStack() as stack:
-            for patch in patches:
-                stack.enter_context(patch)
-            for start, detector, (corpus, roles) in windows[stream]:
-                events = method.detect(corpus, roles.judge, embed, detector.terms, detector.level)
-                for rank, event in enumerate(events, 1):
-                    cells = start.isoformat(), rank, event.synopsis.post_id, *codes[event.place_id], len(rows)
-                    rows.append(dict(zip(COLUMNS, cells, strict=True)))
-        return rows
-
-    makers = {name: partial(without, patches) for name, patches in ABLATIONS.items()}
-    print_table(data, makers, MEASURES | {"crises": MEASURES["crises"][:3]})
-
-
-def _windows(conn, name):
-    pipeline.run(pipeline.Job(name, method=Method.STORIES))
-    stream = streams.named(conn, name)
-    detector = streams.detector(conn, stream.stream_id, Method.STORIES)
-    query = "SELECT number, window_start AT TIME ZONE 'UTC' FROM time_window WHERE stream_id = %s ORDER BY 1"
-    for number, start in conn.execute(query, [stream.stream_id]).fetchall():
-        if read := read_window(conn, stream, number, detector):
-            yield start, detector, read
+def baselines(conn, data, name, folder):
+    stream, _, measure = RUNS[name]
+    days, file = read_stream(conn, f"{name}-paper"), folder / "baseline.csv"
+    for title, detect in BASELINES.items():
+        with file.open("w", newline="", encoding="utf-8") as written:
+            table = csv.DictWriter(written, COLUMNS, extrasaction="ignore")
+            table.writeheader()
+            table.writerows(detect(days))
+        yield title, getattr(scorer(data), measure)(data / f"streams/{stream}.jsonl.gz", file)
 
 
 def main():
-    tables = {table.__name__: table for table in (methods, parts)}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("python -m tools.benchmarks.quality", description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("table", nargs="?", choices=list(tables))
+    parser.add_argument("runs", nargs="*", metavar="RUN", help=f"some of {', '.join(RUNS)}; by default all")
+    parser.add_argument("--methods", nargs="+", default=["stories", "paper", "baselines"])
+    parser.add_argument("--keep", type=Path, help="a folder for the events, as CSV")
     args = parser.parse_args()
-    with database() as conn:
-        for stream in MEASURES:
-            pipeline.run(pipeline.Job(stream, files=[args.data / f"streams/{stream}.jsonl.gz"]))
-        for name, table in tables.items():
-            if args.table in (None, name):
-                table(conn, args.data)
+    with database() as conn, tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        for name in args.runs or RUNS:
+            for method in "stories", "paper":
+                if method in args.methods and (method == "stories" or name in PAPER):
+                    print(name, method, json.dumps(run(args.data, name, method, folder)), flush=True)
+            if {"paper", "baselines"} <= set(args.methods) and name in ("headlines", "crises"):
+                for title, scores in baselines(conn, args.data, name, folder):
+                    print(name, title, json.dumps(scores), flush=True)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from burstmap.detection.stories import method, parameters
 from training.stories import thresholds, truth, weights
+from training.stories.ablations import ablations
 from training.stories.material import Material
 from training.stories.scores import events_of, scored
 
@@ -46,6 +47,7 @@ def main():
     parser = argparse.ArgumentParser("python -m training.stories", description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--check", action="store_true")
+    parser.add_argument("--ablations", action="store_true", help="score the method without each part")
     parser.add_argument("--clustering", action="store_true", help="choose its thresholds too, which is slow")
     parser.add_argument(
         "--keep", type=Path, help="a folder for the windows and readings, to spare the next run"
@@ -54,7 +56,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         material = Material(args.data, args.keep or Path(folder))
         windows = {stream: material.windows(stream) for stream in STREAMS}
-        if args.check:
+        if args.ablations:
+            ablations(material, windows)
+        elif args.check:
             check(material, windows)
         else:
             fitted, grouped = fit(material, windows, args.clustering)

@@ -18,8 +18,9 @@ CLUSTERING = {
 }
 CHOOSING = {
     "same_happening": [-0.7, 0, 0.7],
-    "least_evidence": [-1.8, -1.3, -0.8],
-    "least_real": [0.2, 0.3, 0.4],
+    "least_evidence": [-2.5, -2, -1.5],
+    "least_real": [0.35, 0.45, 0.55],
+    "many_reports": [25, 50],
     "crowded_real": [2, 3, 4.5],
 }
 PLACING = {"least_named": [0.15, 0.3, 0.5], "least_site": [0.1, 0.2, 0.35], "least_seat": [0.4, 0.6, 0.8]}

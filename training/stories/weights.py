@@ -40,9 +40,11 @@ RANK = {
     "business": 0, "agreement": 1,
 }  # fmt: skip
 SYNOPSIS = {
-    "central": 1, "meaning": 1, "shared": 1, "length": 1, "rambling": -1, "detail": 0, "report": 1,
-    "read_report": 1, "incident": 0, "placed": 1, "local": 1, "listing": -1, "asking": -1,
+    "shared": 1, "length": 1, "rambling": -1, "detail": 0, "report": 1, "incident": 0, "placed": 1, "local": 1,
 }  # fmt: skip
+# Set by judgement. The scorer likes any synopsis with many of an item's words, while a reader wants a
+# statement of what all the posts say, and no list of the day's news.
+SET_IN_SYNOPSIS = {"central": 1.0, "meaning": 0.5, "read_report": 0.12, "listing": -0.6, "asking": -0.6}
 
 
 def _logistic(signs, *parts):
@@ -101,7 +103,10 @@ def synopsis(found, labels, confirms, fitted):
         [each | {"group": each["group"] * len(tables) + n} for n, each in enumerate(tables)]
     )
     groups = np.unique(table["group"], return_inverse=True)[1]
-    return replace(fitted, synopsis=linear.choice(table, SYNOPSIS, groups, table["truth"] * table["weight"]))
+    return replace(
+        fitted,
+        synopsis=linear.choice(table, SYNOPSIS, groups, table["truth"] * table["weight"]) | SET_IN_SYNOPSIS,
+    )
 
 
 def rank(found, confirms, fitted):

@@ -59,6 +59,7 @@ class Corpus:
     places: Mapping[int, Place]
     voices: float  # of the whole window, candidates or not
     recent_voices: float
+    crowding: float = 0.0  # see crowding_of
     usual_tags: frozenset[str] = frozenset()
 
     def only(self, kept: Integers) -> Self:
@@ -115,7 +116,7 @@ class Corpus:
 
     @cached_property
     def _paths(self) -> list[list[Path]]:
-        """Each post's places. A bare name may also mean what another post says it does, as in "Paris, Texas"."""
+        """Each post's places. A bare name may also mean the place that another post spells out."""
         vouched = {m.name: m.path for own in self.mentions for m in own if m.backed}
         return [
             [m.path for m in own] + [vouched[m.name] for m in own if not m.backed and m.name in vouched]
@@ -143,7 +144,10 @@ class Corpus:
             / 86400
         )
 
-    @cached_property
-    def crowding(self) -> float:
-        """From 0 for general news, to 1 where a third of many voices share a term, as in a hashtag stream."""
-        return float(np.clip(5 * self.terms.voices.max() / (self.voices + 100) - 0.7, 0, 1))
+
+def crowding_of(posts: Sequence[Report], terms: Terms, voices: float) -> float:
+    """From 0 for general news, to 1 where a third of many voices and texts share a term, as a hashtag's do."""
+    commonest, texts = terms.names[terms.voices.argmax()], {post.terms for post in posts}
+    having = sum(commonest in text.split() for text in texts)
+    share = min(terms.voices.max() / (voices + 100), having / (len(texts) + 100))
+    return float(np.clip(5 * share - 0.7, 0, 1))

@@ -62,7 +62,7 @@ class Groups:
 
     @cached_property
     def share_their_words(self) -> NDArray[np.bool_]:
-        """Posts with one term in common, such as a town, tell different things, unless in different languages."""
+        """Posts of one language that share just one term, such as a town, tell different things."""
         second = strongest(csr_array(self.shares, copy=True), 2)[1][:, 1] * self.voices
         languages = self.mean @ self.corpus.languages
         return np.asarray(

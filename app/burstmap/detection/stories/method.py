@@ -72,7 +72,8 @@ def ranked(found: Happenings, fewest_voices: int, fitted: Parameters) -> tuple[I
     """The groups that are events, the best first, and the score of every group."""
     features, voices = found.features(fitted), found.groups.voices
     chosen = (voices >= fewest_voices) & (features["reporting"] >= 2)
-    chosen &= np.exp(features["real"]) >= fitted.least_real
+    # A debate or a match draws far more talk than reports, and is a happening all the same.
+    chosen &= (np.exp(features["real"]) >= fitted.least_real) | (features["reporting"] >= fitted.many_reports)
     chosen &= found.groups.share_their_words
     if fewest_voices == 1:
         chosen |= (features["incident"] + features["read_incident"]) / 2 >= fitted.least_incident
@@ -114,11 +115,13 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
 
     of_read = groups.mean @ reading.spread
     types = of_read @ (reading.meanings.types * reading.meanings.p_report[:, None])
+    deadly = groups.mean @ corpus.tolls.sum(axis=1) >= 0.5
     embeddings = units(of_read @ reading.meanings.vectors).astype(float).round(5)
     leading, telling = groups.leading_terms(detector.terms)
     found_events = []
     for group in chosen:
-        kind, reports = TYPES[types[group].argmax()], [corpus.posts[post] for post in best_first[group]]
+        reports = [corpus.posts[post] for post in best_first[group]]
+        kind = _kind(types[group], deadly[group])
         terms = [corpus.terms.names[term] for term in leading[group][telling[group] > 0]]
         keywords = describing.keywords(terms, reports)
         placement = placing.place(corpus, ballots[group], judged, kind, detector.level, fitted)
@@ -139,6 +142,11 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
             )
         )
     return found_events
+
+
+def _kind(chances: Floats, deadly: bool) -> str:
+    """Where most reports count the dead, the happening is of a kind that has a toll."""
+    return TYPES[chances[: TYPES.index("politics") if deadly else None].argmax()]
 
 
 def _voice(corpus: Corpus, first: int) -> int:

@@ -35,6 +35,7 @@ class Parameters:
     least_evidence: float  # the log-odds of `evidence` under which a post is chatter on the event's topic
     least_report: float  # and the sum of the two report models' log-odds, under which it is chatter anyway
     least_real: float  # the probability of `real` under which a group is no event
+    many_reports: int  # unless it has so many voices that report
     crowded_real: float  # in a stream on one subject, events rank by voices times this power of `real`
     least_incident: float  # for a lone report
     least_named: float  # the support for a country, per root of the voices, under which there is no place

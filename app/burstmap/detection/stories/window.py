@@ -11,7 +11,7 @@ from burstmap.database.queries import records
 from burstmap.database.streams import Detector, Preparation, Stream
 from burstmap.detection.event import Event, Report
 from burstmap.detection.stories import tags
-from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms
+from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms, crowding_of
 from burstmap.detection.stories.judging import StoredMention, StoredRoles, stored_mentions
 from burstmap.detection.stories.meanings import meanings_of
 from burstmap.detection.stories.method import detect
@@ -44,6 +44,7 @@ def read_window(
     posts = [Report(*row[:5], None, row[5]) for row in rows]
     terms = Terms(names, *(np.array(column, float) for column in counts))
     usual_tags = tags.usual_tags(posts, terms, total["recent"] > 0)
+    crowding = crowding_of(posts, terms, total["voices"])
     posts = [tags.own_terms(post, usual_tags) for post in posts]
     if not (worded := [index for index, post in enumerate(posts) if post.terms]):
         return None
@@ -69,6 +70,7 @@ def read_window(
         places=known,
         voices=total["voices"],
         recent_voices=total["recent"],
+        crowding=crowding,
         usual_tags=usual_tags,
     )
     return corpus.only(np.array(worded)), stored
