@@ -5,13 +5,17 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint bench docs install lock
+.PHONY: demo test test-cluster lint bench docs install lock
 
 demo: install
 	$(BIN)/burstmap demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Needs Citus. CLUSTER holds further options, such as --citus PREFIX.
+test-cluster: install
+	$(BIN)/python -m tools.cluster $(CLUSTER)
 
 lint: install
 	$(BIN)/ruff check .

@@ -40,7 +40,8 @@ RANK = {
     "business": 0, "agreement": 1,
 }  # fmt: skip
 SYNOPSIS = {
-    "shared": 1, "length": 1, "rambling": -1, "detail": 0, "report": 1, "incident": 0, "placed": 1, "local": 1,
+    "shared": 1, "length": 1, "rambling": -1, "detail": 0, "report": 1, "incident": 0, "placed": 1,
+    "local": 1,
 }  # fmt: skip
 # Set by judgement. The scorer likes any synopsis with many of an item's words, while a reader wants a
 # statement of what all the posts say, and no list of the day's news.

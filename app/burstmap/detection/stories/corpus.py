@@ -146,7 +146,7 @@ class Corpus:
 
 
 def crowding_of(posts: Sequence[Report], terms: Terms, voices: float) -> float:
-    """From 0 for general news, to 1 where a third of many voices and texts share a term, as a hashtag's do."""
+    """From 0 for general news, to 1 where a third of many voices and texts share one term."""
     commonest, texts = terms.names[terms.voices.argmax()], {post.terms for post in posts}
     having = sum(commonest in text.split() for text in texts)
     share = min(terms.voices.max() / (voices + 100), having / (len(texts) + 100))

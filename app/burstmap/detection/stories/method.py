@@ -17,7 +17,7 @@ from burstmap.detection.stories.merging import merged
 from burstmap.detection.stories.parameters import FITTED, Parameters, weigh
 from burstmap.detection.stories.reading import Read, Reading, read_sample
 from burstmap.detection.stories.resolving import resolved
-from burstmap.detection.stories.tables import Floats, Integers, renumbered, units
+from burstmap.detection.stories.tables import Floats, Integers, averaging, renumbered, units
 
 Judge = Callable[[Collection[Report]], dict[Report, dict[int, placing.Judgement]]]
 
@@ -61,7 +61,10 @@ def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
     groups = found.groups
     features = describing.post_features(groups, found.reading)
     belongs = weigh(fitted.evidence, features) >= fitted.least_evidence
-    belongs &= features["report"] + features["read_report"] >= fitted.least_report
+    # Talk is part of a debate or a match, but condolences are no part of an incident.
+    reports = features["report"] + features["read_report"]
+    harmful = averaging(groups.of_post, expit(reports)) @ groups.corpus.p_incident
+    belongs &= reports >= fitted.least_report * (1 - 0.7 * harmful[groups.of_post])
     alone = len(groups.voices) + groups.corpus.wordings
     return Happenings(
         Groups(groups.corpus, renumbered(np.where(belongs, groups.of_post, alone))), found.reading
