@@ -18,8 +18,8 @@ from itertools import islice
 from pathlib import Path
 
 from tools.benchmarks.setting import database
+from tools.benchmarks.speed.commands import BURSTMAP
 
-BURSTMAP = [sys.executable, "-m", "burstmap"]
 GRACE_SECONDS = 180  # after the last post was due, it has plainly not kept up
 
 
@@ -34,29 +34,34 @@ def main():
         help="Date each post as it is sent, so that one window takes them all.",
     )
     options = parser.parse_args()
-    with gzip.open(options.data / "streams/ukraine.jsonl.gz", "rt", encoding="utf-8") as lines:
+    print(f"{options.seconds:g} s at {options.rate:g} posts a second, on {os.cpu_count()} cores")
+    for what, figure in measure(options.data, options.seconds, options.rate, options.restamp):
+        print(f"{what}: {figure}")
+
+
+def measure(data, seconds, rate, restamp=False):
+    """Yields what was measured, and its figure."""
+    with gzip.open(data / "streams/ukraine.jsonl.gz", "rt", encoding="utf-8") as lines:
         posts = sorted(map(json.loads, lines), key=lambda post: post["created_at"])
-    posts = list(islice(posts, round(options.seconds * options.rate)))
+    posts = list(islice(posts, round(seconds * rate)))
 
     alerts = []
     os.environ["no_proxy"] = "127.0.0.1"
     with database() as conn, _receiver(alerts) as receiver:
         url = f"http://127.0.0.1:{receiver.server_port}/"
-        subprocess.run(
-            [*BURSTMAP, "watch", "add", "all", "--to", url, "--max-age", "any"], check=True, timeout=120
-        )
-        due, lags, drained = _replay(conn, posts, options.rate, options.restamp)
+        watch = [*BURSTMAP, "watch", "add", "all", "--to", url, "--max-age", "any"]
+        subprocess.run(watch, check=True, timeout=120, capture_output=True)
+        due, lags, drained = _replay(conn, posts, rate, restamp)
         receiver.shutdown()
 
-    print(f"{len(posts):,} posts at {options.rate:g} a second, on {os.cpu_count()} cores")
-    print(f"Seconds that storing was behind: {_spread(lags)}")
-    print(f"Seconds from the last post to the exit: {drained:.1f}")
+    yield "Seconds that storing was behind", _spread(lags)
+    yield "Seconds from the last post to the exit", f"{drained:.1f}"
     new = [(at, alert) for at, alert in alerts if alert["reason"] == "new"]
-    print(f"Alerts: {len(new):,} new, {len(alerts) - len(new):,} escalated")
+    yield "Alerts", f"{len(new):,} new, {len(alerts) - len(new):,} escalated"
     # The post that made a story qualify lies between its first and its latest.
     for which, column in ("latest", "last_reported_at"), ("first", "first_seen"):
         waits = [at - due[datetime.fromisoformat(alert[column])] for at, alert in new]
-        print(f"Seconds from a new story's {which} post to its alert: {_spread(waits)}")
+        yield f"Seconds from a new story's {which} post to its alert", _spread(waits)
 
 
 def _receiver(alerts):

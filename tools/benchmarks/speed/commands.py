@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from burstmap.api import demo
 
+BURSTMAP = [sys.executable, "-m", "burstmap"]
 SAMPLE_SECONDS = 0.5
 
 
@@ -32,9 +33,15 @@ def settle(conn):
     conn.execute("CHECKPOINT")
 
 
-def run(file, method, stream="default", *options):
-    command = [sys.executable, "-m", "burstmap", "run", file, "--method", method, "--stream", stream]
-    command += options
+def seconds_of(command):
+    began = time.perf_counter()
+    if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
+        raise SystemExit(done.stderr or f"{command[0]} failed.")
+    return time.perf_counter() - began
+
+
+def run(file, method, stream="default"):
+    command = [*BURSTMAP, "run", file, "--method", method, "--stream", stream]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         sizes, ended = [0], threading.Event()

@@ -1,10 +1,10 @@
-"""The files that the benchmark loads: the wire, and larger streams that are made from it."""
+"""The files that the benchmark loads: real streams, and larger ones that are made from them."""
 
 import gzip
 import hashlib
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 
 import orjson
 
@@ -19,11 +19,11 @@ class Inputs:
     def __init__(self, data, folder, scale):
         self.data, self.scale, self._folder = data, scale, folder
 
-    def wire(self):
-        whole = self.data / "streams/wire.jsonl.gz"
+    def real(self, name):
+        whole = self.data / f"streams/{name}.jsonl.gz"
         if self.scale == 1:
             return whole
-        return self._file("wire", lambda: zip(self._times, self._texts, strict=True))
+        return self._file(name, lambda: map(_fields, self._read(name)))
 
     def long(self):
         """Ten wordings, one after the other."""
@@ -49,14 +49,21 @@ class Inputs:
         return self._file("dense", posts)
 
     def crowd(self, size):
-        """One day whose posts all name one place, after a day with one post."""
+        """So many posts of a hashtag stream in one day. When it has no more, other authors reword it."""
 
         def posts():
-            yield self._start - DAY, "A quiet day"
-            for n, text in enumerate(islice(self._texts, size)):
-                yield self._start + n * DAY / size, f"{text} in Paris"
+            real = self._read("ukraine")
+            texts, authors = ([post[field] for post in real] for field in ("text", "author"))
+            yield from zip(texts, authors, strict=True)
+            wordings = Wordings(texts)
+            for number in count():
+                yield from zip(wordings[number], (f"{name}_{number}" for name in authors), strict=True)
 
-        return self._file(f"crowd{size}", posts)
+        def dated():
+            start = datetime(2022, 2, 27, tzinfo=UTC)
+            return ((start + n * DAY / size, *post) for n, post in enumerate(islice(posts(), size)))
+
+        return self._file(f"crowd{size}", dated)
 
     def _days(self, first, end):
         """Days of the wire in one wording after another, counted from the end of `long`."""
@@ -78,11 +85,14 @@ class Inputs:
             path.with_suffix(".part").rename(path)
         return path
 
-    @cached_property
-    def _posts(self):
-        with gzip.open(self.data / "streams/wire.jsonl.gz") as file:
+    def _read(self, name):
+        with gzip.open(self.data / f"streams/{name}.jsonl.gz") as file:
             lines = file.readlines()
         return [orjson.loads(line) for line in lines[: round(self.scale * len(lines))]]
+
+    @cached_property
+    def _posts(self):
+        return self._read("wire")
 
     @cached_property
     def _times(self):
@@ -112,7 +122,12 @@ def uncompressed_bytes(path):
         return sum(map(len, iter(lambda: file.read(2**20), b"")))
 
 
-def _line(key, created_at, text):
+def _fields(post):
+    return post["created_at"], post["text"], post.get("author")
+
+
+def _line(key, created_at, text, author=None):
     post_id = hashlib.blake2b(key.encode(), digest_size=7).hexdigest()
     options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_OMIT_MICROSECONDS | orjson.OPT_UTC_Z
-    return orjson.dumps({"id": post_id, "created_at": created_at, "text": text}, option=options)
+    post = {"id": post_id, "created_at": created_at, "text": text} | ({"author": author} if author else {})
+    return orjson.dumps(post, option=options)

@@ -1,62 +1,58 @@
-"""The benchmark's parts. Each yields rows of the table, with their targets for two cores."""
+"""The benchmark's parts. Each yields rows of the table."""
 
 import statistics
+import sys
 from dataclasses import dataclass, field
-from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from tools.benchmarks import live_replay
 from tools.benchmarks.setting import database
 from tools.benchmarks.speed import queries
-from tools.benchmarks.speed.commands import Cost, run, settle, stored_bytes, warm_up
+from tools.benchmarks.speed.commands import BURSTMAP, Cost, run, seconds_of, settle, stored_bytes, warm_up
 from tools.benchmarks.speed.floor import floor_seconds
 from tools.benchmarks.speed.inputs import Inputs, uncompressed_bytes
+from tools.benchmarks.speed.merging import time_batches
 
-FLOORS = {"paper": 8, "stories": 23}
+METHODS = ("paper", "stories")
+CROWD = 120_000
 NEW_DAYS = 5
+STARTS = 11
+REPLAY_SECONDS, REPLAY_RATE = 60, 150
 
 
 class Row(NamedTuple):
     work: str
     measured: str
-    figure: float
-    unit: str
-    target: float | None = None
-    at_least: bool = False
+    ratio: float | None = None
+    to: str = ""
 
     def __str__(self):
-        target = verdict = ""
-        if self.target is not None:
-            target = f"at {'least' if self.at_least else 'most'} {self.target:g}"
-            met = self.figure >= self.target if self.at_least else self.figure <= self.target
-            verdict = "met" if met else "missed"
-        return f"| {self.work} | {self.measured} | {self.figure:.2f} {self.unit} | {target} | {verdict} |"
+        ratio = "" if self.ratio is None else f"{self.ratio:.1f} × {self.to}"
+        return f"| {self.work} | {self.measured} | {ratio} |"
 
 
 class Outcome(NamedTuple):
     cost: Cost
-    stored: int  # the whole database, with the gazetteer
-    stored_before: int
+    stored: int  # what the run added to the database
     events: int
+
+    def __str__(self):
+        return f"{self.cost}; {self.events:,} events; {self.cost.memory / 1e9:.2f} GB of memory"
 
 
 @dataclass
 class Bench:
-    """What several parts compare with is measured once."""
-
     inputs: Inputs
-    methods: list[str]
-    _on_wire: dict[str, Outcome] = field(default_factory=dict)
+    peer: list[str] | None
+    _outcomes: dict[tuple[Path, str], Outcome] = field(default_factory=dict)
 
-    @cached_property
-    def floor(self):
-        with database() as conn:
-            return floor_seconds(conn, self.inputs.wire())
-
-    def on_wire(self, method):
-        if method not in self._on_wire:
+    def outcome(self, file, method):
+        """Of a run on a new database. What several parts compare with is measured once."""
+        if (file, method) not in self._outcomes:
             with database() as conn:
-                self._on_wire[method] = _first_run(conn, self.inputs.wire(), method)
-        return self._on_wire[method]
+                self._outcomes[file, method] = _first_run(conn, file, method)
+        return self._outcomes[file, method]
 
 
 def _first_run(conn, file, method):
@@ -64,30 +60,74 @@ def _first_run(conn, file, method):
     before = stored_bytes(conn)
     cost = run(file, method)
     [(events,)] = conn.execute("SELECT count(*) FROM burstmap.events WHERE stream = 'default'")
-    return Outcome(cost, stored_bytes(conn), before, events)
+    return Outcome(cost, stored_bytes(conn) - before, events)
 
 
-def _space(work, file, outcome):
+def _storage(work, file, outcome):
     given = uncompressed_bytes(file)
-    after, before = outcome.stored / 1e6, outcome.stored_before / 1e6
-    sizes = f"{after:,.0f} MB ({before:,.0f} before the run) for {given / 1e6:,.0f} MB"
-    yield Row(f"{work}: memory", "", outcome.cost.memory / 1e9, "GB", 2)
-    yield Row(f"{work}: storage", sizes, outcome.stored / given, "× the input", 5)
+    measured = f"{outcome.stored / 1e6:,.0f} MB for {given / 1e6:,.0f} MB"
+    return Row(f"Storage, {work}", measured, outcome.stored / given, "the input")
 
 
-def _tenfold(work, file, outcome, on_wire):
-    measured = f"{outcome.cost}; {outcome.events:,} events"
-    yield Row(work, measured, outcome.cost.seconds / on_wire.cost.seconds, "× the wire", 12)
-    yield from _space(work, file, outcome)
+def _against_floor(bench, name, methods, peer=None):
+    file = bench.inputs.real(name)
+    with database() as conn:
+        before = floor_seconds(conn, file)
+        outcomes = {method: bench.outcome(file, method) for method in methods}
+        peers = seconds_of(peer) if peer else None
+        after = floor_seconds(conn, file)
+    floor = (before + after) / 2
+    yield Row(f"The floor on {name}", f"{before:.2f} s before, {after:.2f} s after")
+    for method, outcome in outcomes.items():
+        yield Row(f"`{method}` on {name}", str(outcome), outcome.cost.seconds / floor, "the floor")
+    if peer:
+        yield Row("The peer's command", f"{peers:.1f} s", peers / floor, "the floor")
+    yield _storage(name, file, outcomes["stories"])
 
 
 def wire(bench):
-    yield Row("The floor", f"{bench.floor:.2f} s", 1, "× the floor")
-    for method in bench.methods:
-        outcome, work = bench.on_wire(method), f"Wire, {method}"
-        measured = f"{outcome.cost}; {outcome.events:,} events"
-        yield Row(work, measured, outcome.cost.seconds / bench.floor, "× the floor", FLOORS[method])
-        yield from _space(work, bench.inputs.wire(), outcome)
+    return _against_floor(bench, "wire", METHODS, bench.peer)
+
+
+def congress(bench):
+    return _against_floor(bench, "congress", ["stories"])
+
+
+def listing(_):
+    commands = [*BURSTMAP, "events", "--stream", "warm-up"], [sys.executable, "-c", "import psycopg, typer"]
+    with database() as conn:
+        warm_up(conn, "stories")
+        turns = [list(map(seconds_of, commands)) for _ in range(STARTS)]
+    ours, bare = map(statistics.median, zip(*turns, strict=True))
+    yield Row("`burstmap events`", f"{ours:.2f} s against {bare:.2f} s", ours / bare, "the two imports")
+
+
+def crowd(bench):
+    """Ten times the posts in a window would take a hundred times as long if any step were all-pairs."""
+    size = round(CROWD * bench.inputs.scale)
+    few, many = (bench.outcome(bench.inputs.crowd(posts), "stories") for posts in (size // 10, size))
+    yield Row(f"{size // 10:,} posts of a hashtag stream in one window", str(few))
+    yield Row(f"{size:,} such posts", str(many), many.cost.seconds / few.cost.seconds, "a tenth of them")
+
+
+def merge(bench):
+    with database() as conn:
+        for after_removal, work in (False, "Loading new posts"), (True, "Loading after a removal"):
+            posts, whole, locked = time_batches(conn, bench.inputs.real("wire"), after_removal)
+            if posts:
+                share = f"{locked / whole:.0%} of a batch's time under the stream's lock"
+                yield Row(work, f"{share}, which allows {posts / locked:,.0f} posts a second")
+
+
+def follow(bench):
+    seconds = REPLAY_SECONDS * bench.inputs.scale
+    yield Row("`follow --window 1h`", f"{seconds:g} s of ukraine at {REPLAY_RATE} posts a second")
+    yield from (Row(*each) for each in live_replay.measure(bench.inputs.data, seconds, REPLAY_RATE))
+
+
+def _tenfold(work, file, outcome, on_wire):
+    yield Row(work.capitalize(), str(outcome), outcome.cost.seconds / on_wire.cost.seconds, "the wire")
+    yield _storage(work, file, outcome)
 
 
 def long(bench):
@@ -98,41 +138,24 @@ def long(bench):
         settle(conn)
         return statistics.median(run(day, method).seconds for day in days)
 
-    for method in bench.methods:
-        on_wire = bench.on_wire(method)
+    for method in METHODS:
+        on_wire = bench.outcome(inputs.real("wire"), method)
         with database() as conn:
             outcome = _first_run(conn, file, method)
             on_all = new_day(conn, method)
-        yield from _tenfold(f"Ten times the days, {method}", file, outcome, on_wire)
+        yield from _tenfold(f"ten times the days, `{method}`", file, outcome, on_wire)
         with database() as conn:
             _first_run(conn, month, method)
             on_month = new_day(conn, method)
         measured = f"{on_all:.2f} s against {on_month:.2f} s"
-        yield Row(f"One new day on those, {method}", measured, on_all / on_month, "× on a month", 1.5)
+        yield Row(f"One new day on those, `{method}`", measured, on_all / on_month, "one on a month")
 
 
 def dense(bench):
     file = bench.inputs.dense()
-    for method in bench.methods:
-        on_wire = bench.on_wire(method)
-        with database() as conn:
-            outcome = _first_run(conn, file, method)
-        yield from _tenfold(f"Ten times the posts at 250,000 a day, {method}", file, outcome, on_wire)
-
-
-def crowd(bench):
-    """Ten times the posts on one place would take a hundred times as long if any step were all-pairs."""
-    size = round(100_000 * bench.inputs.scale)
-    for method in bench.methods:
-        with database() as conn:
-            warm_up(conn, method)
-            # With no history, the paper's method would find nothing bursty and stop there.
-            few, many = (
-                run(bench.inputs.crowd(n), method, str(n), "--history=1") for n in (size // 10, size)
-            )
-        measured = f"{many.seconds:.1f} s against {few.seconds:.1f} s; {many.memory / 1e9:.2f} GB"
-        work = f"{size:,} posts on one place in a window, {method}"
-        yield Row(work, measured, many.seconds / few.seconds, "× a tenth of them", 12)
+    for method in METHODS:
+        on_wire, outcome = (bench.outcome(each, method) for each in (bench.inputs.real("wire"), file))
+        yield from _tenfold(f"ten times the posts at 250,000 a day, `{method}`", file, outcome, on_wire)
 
 
 def map_queries(bench):
@@ -143,18 +166,13 @@ def map_queries(bench):
             for work, query in queries.QUERIES.items():
                 timings[work].append(queries.time_query(conn, query, count))
     for work, (few, many) in timings.items():
-        measured = f"{1000 * many.seconds:.2f} ms against {1000 * few.seconds:.2f} ms; {many.rows:.0f} rows"
-        yield Row(f"{work} among {size:,}", measured, many.seconds / few.seconds, "× among a tenth", 2)
-        yield Row(f"{work}: tables read whole", "", many.whole_scans, "a query", 0)
+        measured = (
+            f"{1000 * many.seconds:.2f} ms against {1000 * few.seconds:.2f} ms; {many.rows:.0f} rows; "
+            f"{many.whole_scans:g} tables read whole"
+        )
+        yield Row(f"{work} among {size:,}", measured, many.seconds / few.seconds, "among a tenth")
 
 
-def locate(bench):
-    from tools.benchmarks import locate_speed  # it imports transformers, which takes seconds
-
-    path = bench.inputs.data / "toponyms/geocorpora.jsonl.gz"
-    (ours, _), (theirs, _) = locate_speed.ours(path), locate_speed.theirs(path)
-    measured = f"{ours:,.0f} posts a second against {theirs:.1f}"
-    yield Row("`locate` on GeoCorpora", measured, ours / theirs, f"× {locate_speed.RIVAL}", 30, at_least=True)
-
-
-PARTS = {"wire": wire, "long": long, "dense": dense, "crowd": crowd, "queries": map_queries, "locate": locate}
+USUAL_PARTS = ["wire", "congress", "listing", "crowd", "merge", "follow"]
+PARTS = {part.__name__: part for part in (wire, congress, listing, crowd, merge, follow, long, dense)}
+PARTS["queries"] = map_queries
