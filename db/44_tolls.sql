@@ -21,7 +21,7 @@ FROM (
 ) AS known (type, has_toll, covers);
 COMMENT ON VIEW burstmap.event_types IS 'The types of events and stories.';
 COMMENT ON COLUMN burstmap.event_types.type IS 'Its name.';
-COMMENT ON COLUMN burstmap.event_types.has_toll IS 'Whether the dead and the injured are read from its posts.';
+COMMENT ON COLUMN burstmap.event_types.has_toll IS 'Whether a toll is read from its posts.';
 COMMENT ON COLUMN burstmap.event_types.covers IS 'What belongs to it.';
 
 -- Follows a series of claims, and gives the figure that stands after each. NULL claims nothing. One voice

@@ -31,7 +31,7 @@ BEGIN
 END
 $$;
 
--- The aftermath of an attack is crime and politics, so the events that give a toll count most, then the first.
+-- The aftermath of an attack is crime and politics, so events with a toll count most, then the first.
 CREATE FUNCTION story_type(events event[]) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
     SELECT detected_type FROM unnest(events) WITH ORDINALITY AS e

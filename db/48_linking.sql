@@ -63,7 +63,8 @@ CREATE TYPE link_feature AS (  -- noqa: disable=LT01
 
 -- One row for each thread of the neighbours that the event could continue. A thread is judged by those
 -- neighbours and its last twelve events.
-CREATE FUNCTION link_features(id integer, neighbours integer[], horizon timestamptz) RETURNS SETOF link_feature
+CREATE FUNCTION link_features(id integer, neighbours integer[], horizon timestamptz)
+RETURNS SETOF link_feature
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     e event := (SELECT own FROM event AS own WHERE event_id = id);

@@ -74,12 +74,19 @@ BEGIN
         ))
     );
     FOR w IN
-        SELECT t.window_start, t.window_end, task.number IS NOT NULL AS stored
-        FROM time_window AS t
-        LEFT JOIN task ON (task.stream_id, task.step, task.number) = (of_stream, 'link', t.number)
-        WHERE t.stream_id = of_stream
-            AND t.number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
-        ORDER BY t.number
+        -- A window that has lost its last post has a task, but no row.
+        SELECT
+            window_start(s.window_length, s.time_zone, number) AS window_start,
+            window_start(s.window_length, s.time_zone, number + 1) AS window_end, bool_or(stored) AS stored
+        FROM (
+            SELECT number, true AS stored FROM task WHERE stream_id = of_stream AND step = 'link'
+            UNION ALL
+            SELECT number, false FROM time_window
+            WHERE stream_id = of_stream
+                AND number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
+        ) AS either
+        GROUP BY number
+        ORDER BY number
     LOOP
         -- A change reaches no further than linking looks back, but for a reviewer's pin.
         CONTINUE WHEN NOT (w.stored OR pinned) AND w.window_start >= reach;

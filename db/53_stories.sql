@@ -67,7 +67,7 @@ RETURN coalesce(
     (SELECT e.story_id FROM burstmap.events AS e WHERE e.event_id = id)
 );
 COMMENT ON FUNCTION burstmap.find_story IS
-'Today''s story_id for the id of a story, of one that was merged, or else of an event. NULL if there is none.';
+'Today''s story_id for the id of a story, of one that was merged, or else of an event. Otherwise NULL.';
 
 CREATE VIEW burstmap.toll_history AS
 SELECT

@@ -37,8 +37,9 @@ COMMENT ON COLUMN burstmap.reviews.story_id IS 'The event''s story.';
 
 CREATE VIEW burstmap.review_log AS
 SELECT
-    c.change_id, s.name AS stream, c.event_id, c.story_id, c.action, c.reviewed_by, c.reviewed_at, c.dismissed,
-    c.confirmed, c.corrected_place_id, c.corrected_type, c.corrected_killed, c.note, c.former_story_id, c.undone
+    c.change_id, s.name AS stream, c.event_id, c.story_id, c.action, c.reviewed_by, c.reviewed_at,
+    c.dismissed, c.confirmed, c.corrected_place_id, c.corrected_type, c.corrected_killed, c.note,
+    c.former_story_id, c.undone
 FROM review_change AS c
 INNER JOIN stream AS s ON c.stream_id = s.stream_id;
 COMMENT ON VIEW burstmap.review_log IS 'Every change by a reviewer, with the event''s review as it left it.';
@@ -58,8 +59,9 @@ COMMENT ON COLUMN burstmap.review_log.note IS 'As in reviews, after the change.'
 COMMENT ON COLUMN burstmap.review_log.former_story_id IS 'The story that the change took the event from.';
 COMMENT ON COLUMN burstmap.review_log.undone IS 'Whether undo_review has taken the change back.';
 
-CREATE FUNCTION log_review(e event, action text, former_story integer DEFAULT NULL, moved integer[] DEFAULT NULL)
-RETURNS void LANGUAGE sql AS $$
+CREATE FUNCTION log_review(
+    e event, action text, former_story integer DEFAULT NULL, moved integer[] DEFAULT NULL
+) RETURNS void LANGUAGE sql AS $$
     INSERT INTO review_change (
         stream_id, event_id, story_id, action, reviewed_by, reviewed_at, dismissed, confirmed,
         corrected_place_id, corrected_type, corrected_killed, note, former_story_id, moved

@@ -140,8 +140,8 @@ event_embedding = Table(
     ),
 )
 
-# A story's id stays with its lead event, which gives its synopsis. A merged story keeps its row, and leads to whichever
-# story has that event. The other columns sum up the events that are in sight.
+# A story's id stays with its lead event, which gives its synopsis. A merged story keeps its row, and leads
+# to whichever story has that event. The other columns sum up the events that are in sight.
 story = Table(
     "story",
     metadata,

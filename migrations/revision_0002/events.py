@@ -169,10 +169,12 @@ def _add_review_log() -> None:
     op.create_index("review_change_event_id_idx", "review_change", ["event_id"], schema=SCHEMA)
     op.execute("""
         INSERT INTO review_change (
-            stream_id, event_id, story_id, action, reviewed_by, reviewed_at, dismissed, corrected_place_id, note
+            stream_id, event_id, story_id, action, reviewed_by, reviewed_at, dismissed,
+            corrected_place_id, note
         )
         SELECT
-            stream_id, event_id, story_id, 'review', reviewed_by, reviewed_at, dismissed, corrected_place_id, note
+            stream_id, event_id, story_id, 'review', reviewed_by, reviewed_at, dismissed,
+            corrected_place_id, note
         FROM event
         WHERE reviewed_at IS NOT NULL
         ORDER BY reviewed_at, event_id

@@ -9,7 +9,8 @@ from tests.reading import column
 # A pruned stream. Story 1 has lost its first event to a dismissal, and event 4 is the paper's.
 RELEASED = """
     INSERT INTO place (place_id, level, kind, name, path, geom)
-    VALUES (7, 'city', 'town', 'Here', '{7}', 'POINT(1 1)'), (8, 'city', 'town', 'There', '{8}', 'POINT(2 2)');
+    VALUES (7, 'city', 'town', 'Here', '{7}', 'POINT(1 1)'),
+        (8, 'city', 'town', 'There', '{8}', 'POINT(2 2)');
     INSERT INTO stream (
         name, window_length, time_zone, history, filters, stopwords, focus, text_version, gazetteer_version,
         frozen_before
@@ -30,7 +31,8 @@ RELEASED = """
     ) AS d (day);
     INSERT INTO post (stream_id, post_id, source, created_at, text, retweet, terms)
     SELECT 1, event_id, 'plain', window_start + interval '5 hours', synopsis, false, '' FROM event;
-    INSERT INTO event_post (stream_id, post_id, source, event_id) SELECT 1, event_id, 'plain', event_id FROM event;
+    INSERT INTO event_post (stream_id, post_id, source, event_id)
+    SELECT 1, event_id, 'plain', event_id FROM event;
     INSERT INTO event_place SELECT event_id, 7, 'main', 1 FROM event;
     INSERT INTO event_embedding SELECT event_id, array_fill(0.05, '{384}')::vector FROM event;
 """

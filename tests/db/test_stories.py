@@ -19,6 +19,14 @@ def test_an_earlier_event_that_arrives_late_opens_the_story_and_its_id_stays(des
     ]
 
 
+def test_a_late_change_is_followed_past_the_horizon(desk):
+    desk.detect(*(Told("river flood", posts(day, 3)) for day in (10, 20, 30, 40)))
+    desk.detect(Told("river flood", posts(2, 3)))
+    assert [story.event_count for story in desk.stories()] == [5]
+    desk.detect(emptied=[20])
+    assert [story.event_count for story in desk.stories()] == [2, 2]
+
+
 @pytest.mark.parametrize("lost", [0, 2], ids=["first", "strongest"])
 def test_the_id_outlasts_any_one_event(desk, lost):
     story_id = desk.detect(*FLOOD[:3])[0].story_id

@@ -51,6 +51,23 @@ def test_the_same_words_on_another_continent_are_another_story(detect):
     assert stories(events) == [("Lisbon", 0), ("Toronto", 1)]
 
 
+def test_one_happening_in_three_languages_is_one_story(detect):
+    spanish = lines("""
+        Sube a 40 el número de muertos por las inundaciones en {}
+        Las inundaciones de {} dejan ya cuarenta muertos y miles de evacuados
+        El río baja en {} tras una inundación que causó 40 muertos
+    """)
+    french = lines("""
+        Le bilan des inondations à {} monte à 45 morts
+        Inondations à {} : les secours évacuent encore des habitants, 45 morts
+        La crue du fleuve a fait 45 morts à {}, selon les autorités
+    """)
+    events = detect(
+        BACKGROUND + told(4, FLOOD, "Porto") + told(5, spanish, "Oporto") + told(6, french, "Porto")
+    )
+    assert stories(events) == [("Porto", 0)] * 3
+
+
 MARKET = lines("""
     Car bomb kills 12 at a market in {}
     Twelve dead as car bomb rips through {} market
