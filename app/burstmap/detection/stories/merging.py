@@ -14,7 +14,8 @@ from burstmap.detection.stories.tables import Floats, Integers, disagreement, li
 ROUNDS = 3
 WIDESPREAD = [TYPES.index(kind) for kind in ("earthquake", "flood", "storm")]  # one of these has many sites
 AT_ONE_SITE = [TYPES.index(kind) for kind in ("attack", "accident", "crime")]
-SAME_WORDS, ANY_WORDS, SAME_MEANING = 0.4, 0.04, 0.65  # cosines
+SAME_WORDS, ANY_WORDS, SAME_MEANING = 0.55, 0.04, 0.65  # cosines
+DWARFING = 4  # times the voices
 REACH = np.cos(np.radians(9))  # how far apart they can be
 
 
@@ -23,6 +24,7 @@ def merged(groups: Groups, reading: Reading, fitted: Parameters) -> Groups:
         order = np.argsort(-groups.voices, kind="stable")
         features = pair_features(groups, reading, order, order[:LEADERS])
         odds = np.where(features["distinct"], -np.inf, weigh(fitted.merging, features))
+        odds = np.where(features["felt"], np.maximum(odds, fitted.same_happening + 1), odds)
         target = np.arange(len(order))
         leading = np.ones(odds.shape[1], bool)
         for at in np.flatnonzero(np.tril(odds > fitted.same_happening, -1).any(axis=1)):
@@ -56,7 +58,10 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     abroad = disagreement(countries[joining], countries[leaders])
     report = groups.features["report"]
     same_type, incident = products(types), of_read @ reading.meanings.p_incident
-    same_disaster = products(types[:, WIDESPREAD]) * (1 - far) * (1 - abroad / 2)
+    nearby_disaster = products(types[:, WIDESPREAD]) * (1 - far)
+    same_disaster = nearby_disaster * (1 - abroad / 2)
+    # A few posts from one town on a disaster that many report are a part of it, across a border too.
+    dwarfed = groups.voices[leaders] >= np.maximum(DWARFING * groups.voices[joining, None], DWARFING**2)
 
     def apart(named: csr_array) -> NDArray[np.bool_]:
         """Both mostly name something, and hardly ever the same."""
@@ -73,6 +78,7 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     distinct |= (words < ANY_WORDS) & (meaning < SAME_MEANING) & (foreign < 0.5) & (same_disaster < 0.1)
     return {
         "distinct": distinct,
+        "felt": dwarfed & (nearby_disaster > 0.15),
         "words": np.sqrt(np.maximum(words, foreign * meaning.clip(min=0) ** 2 / 2)),
         "meaning": meaning,
         "own_meaning": products(of_read @ reading.own_meanings),

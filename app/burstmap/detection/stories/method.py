@@ -127,6 +127,9 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
         kind = _kind(types[group], deadly[group])
         terms = [corpus.terms.names[term] for term in leading[group][telling[group] > 0]]
         keywords = describing.keywords(terms, reports)
+        keywords = {
+            term: word for term, word in keywords.items() if f"#{word.lower()}" not in corpus.usual_tags
+        }
         placement = placing.place(corpus, ballots[group], judged, kind, detector.level, fitted)
         found_events.append(
             Event(
