@@ -8,10 +8,9 @@ import orjson
 
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Stream
+from burstmap.database.vocabulary import HARMLESS_TYPES
 from burstmap.detection.event import Event
 from burstmap.detection.tolls import corrects_toll, read_toll
-
-HARMLESS_TYPES = {None, "politics", "business", "sport", "other"}  # as in burstmap.event_types
 
 
 def store(conn: Connection, stream: Stream, method: str, window: int, events: Sequence[Event]) -> None:

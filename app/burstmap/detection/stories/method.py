@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from burstmap.database.streams import Detector
-from burstmap.database.vocabulary import TYPES
+from burstmap.database.vocabulary import HARMLESS_TYPES, TYPES
 from burstmap.detection.event import Event, Report
 from burstmap.detection.stories import clustering, describing, placing
 from burstmap.detection.stories.corpus import Corpus
@@ -22,6 +22,7 @@ from burstmap.detection.stories.tables import Floats, Integers, averaging, renum
 Judge = Callable[[Collection[Report]], dict[Report, dict[int, placing.Judgement]]]
 
 VOTERS = 400  # of an event's posts, how many vote on its place
+MAJOR_EVENTS = 20  # of a window. Below these, the role model spends less on an event that harms nobody
 PREFERENCE = 4.0  # in the synopsis's score: a good report in the preferred language beats a better one
 
 
@@ -106,25 +107,29 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
         group: members[group][np.argsort(-worth[members[group]], kind="stable")] for group in chosen
     }
 
+    of_read = groups.mean @ reading.spread
+    types = of_read @ (reading.meanings.types * reading.meanings.p_report[:, None])
+    deadly = groups.mean @ corpus.tolls.sum(axis=1) >= 0.5
+    kinds = {group: _kind(types[group], deadly[group]) for group in chosen}
+
     ballots = {}
-    for group in chosen:
+    for position, group in enumerate(chosen):
         voters = members[group][:: -(-len(members[group]) // VOTERS)].tolist()
         ballots[group] = placing.Ballot(
-            {post: float(votes[post]) for post in voters}, resolved(corpus, voters)
+            {post: float(votes[post]) for post in voters},
+            resolved(corpus, voters),
+            minor=position >= MAJOR_EVENTS and kinds[group] in HARMLESS_TYPES,
         )
     wanted = {post for ballot in ballots.values() for post in ballot.posts_to_judge()}
     verdicts = judge([corpus.posts[post] for post in sorted(wanted)])
     judged = {post: verdicts[corpus.posts[post]] for post in wanted}
 
-    of_read = groups.mean @ reading.spread
-    types = of_read @ (reading.meanings.types * reading.meanings.p_report[:, None])
-    deadly = groups.mean @ corpus.tolls.sum(axis=1) >= 0.5
     embeddings = units(of_read @ reading.meanings.vectors).astype(float).round(5)
     leading, telling = groups.leading_terms(detector.terms)
     found_events = []
     for group in chosen:
         reports = [corpus.posts[post] for post in best_first[group]]
-        kind = _kind(types[group], deadly[group])
+        kind = kinds[group]
         terms = [corpus.terms.names[term] for term in leading[group][telling[group] > 0]]
         keywords = describing.keywords(terms, reports)
         keywords = {

@@ -36,8 +36,8 @@ class Placement(NamedTuple):
 class Ballot:
     """The places that an event's posts name most. Each post has a vote, from 0 to 1."""
 
-    def __init__(self, votes: Mapping[int, float], mentions: Mentions) -> None:
-        self.votes, self.mentions = votes, mentions
+    def __init__(self, votes: Mapping[int, float], mentions: Mentions, minor: bool) -> None:
+        self.votes, self.mentions, self._minor = votes, mentions, minor
         naming: dict[int, dict[int, None]] = defaultdict(dict)
         for post, own in mentions.items():
             for mention in own:
@@ -49,10 +49,14 @@ class Ballot:
         return math.fsum(self.votes[post] for post in posts)
 
     def posts_to_judge(self) -> set[int]:
-        """A few posts for each place, more for one that many name. The rest are taken to agree with them."""
+        """A few posts for each place, more for one that many name. The rest are taken to agree with them.
+
+        In a minor event, one post does for each place.
+        """
         chosen: set[int] = set()
         for naming in self.naming.values():
-            wanted = 1 + len(naming).bit_length() // 2 - len(chosen.intersection(naming))
+            wanted = 1 if self._minor else 1 + len(naming).bit_length() // 2
+            wanted -= len(chosen.intersection(naming))
             others = sorted(
                 (post for post in naming if post not in chosen), key=lambda post: -self.votes[post]
             )
