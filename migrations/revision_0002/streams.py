@@ -28,7 +28,8 @@ def upgrade() -> None:
         f"""
         UPDATE {SCHEMA}.time_window AS w
         SET (said_terms, term_voices, voice_count) = (
-            SELECT terms, counts, post_count - coalesce(sum(value::integer), 0) FROM jsonb_each_text(set_aside)
+            SELECT terms, counts, post_count - coalesce(sum(value::integer), 0)
+            FROM jsonb_each_text(set_aside)
         )
         FROM {SCHEMA}.stream AS s
         WHERE s.stream_id = w.stream_id AND w.window_end <= s.frozen_before

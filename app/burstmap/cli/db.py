@@ -109,7 +109,9 @@ def restore(
 @app.command()
 def grant(
     name: Login,
-    reviewer: Annotated[bool, typer.Option("--reviewer", help="Let it also review events and regroup stories.")] = False,
+    reviewer: Annotated[
+        bool, typer.Option("--reviewer", help="Let it also review events and regroup stories.")
+    ] = False,
     new_password: Annotated[
         bool, typer.Option("--new-password", help="Replace the password of an existing login.")
     ] = False,

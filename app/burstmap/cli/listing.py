@@ -40,9 +40,7 @@ def print_events(choice: Choice) -> None:
     events, fuller = _top_events(choice)
     _print_events(choice, events)
     if fuller:
-        say(
-            f"\nWindows with more events than these {TOP}: {fuller:,}. --top N lists more, and CSV all."
-        )
+        say(f"\nWindows with more events than these {TOP}: {fuller:,}. --top N lists more, and CSV all.")
 
 
 def print_top_events(choice: Choice) -> None:
