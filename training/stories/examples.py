@@ -10,6 +10,8 @@ from burstmap.detection.stories.parameters import LEADERS, weigh
 from burstmap.detection.stories.tables import incidence, standings
 from training.stories.truth import CHATTER
 
+MAJOR = 5  # reports
+
 
 def _rows(features, kept, truth, weight):
     columns = {name: np.broadcast_to(column, kept.shape)[kept] for name, column in features.items()}
@@ -96,10 +98,12 @@ def _reports(confirms, post):
 
 
 def news(found, confirms, fitted):
-    """Whether a group's synopsis confirms an item of Wikipedia's, weighted by the item's reports."""
+    """How far a group's synopsis confirms a major item of Wikipedia's: one that many posts report."""
     groups = found.groups
     worth = weigh(fitted.synopsis, describing.post_features(groups, found.reading))
     best = np.flatnonzero(standings(groups.of_post, worth) == 0)
     reports = np.zeros(len(groups.voices))
     reports[groups.of_post[best]] = [_reports(confirms, groups.corpus.posts[post]) for post in best]
-    return _rows(found.features(fitted), groups.voices > 1, (reports > 0) * 1.0, reports.clip(min=1))
+    return _rows(
+        found.features(fitted), groups.voices > 1, (reports.clip(max=MAJOR) / MAJOR), reports.clip(min=1)
+    )

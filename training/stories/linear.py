@@ -36,12 +36,12 @@ def logistic(features, signs, truth, weight, penalty=2.0):
     return _fit(features, list(signs), loss, penalty, signs)
 
 
-def choice(features, signs, groups, worth, penalty=2.0):
-    """A softmax within each group should choose its worthy rows."""
+def choice(features, signs, groups, worth, offset, penalty=2.0):
+    """A softmax within each group should choose its worthy rows. `offset` is added to each row's score."""
     total = np.bincount(groups, worth)[groups]
 
     def loss(scores):
-        odds = np.exp(scores - scores.max())
+        odds = np.exp(scores + offset - (scores + offset).max())
         chances = odds / np.bincount(groups, odds)[groups]
         return -worth @ np.log(chances), chances * total - worth
 

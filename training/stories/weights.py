@@ -6,6 +6,7 @@ import numpy as np
 
 from burstmap.detection.stories import clustering, method
 from burstmap.detection.stories.groups import Groups
+from burstmap.detection.stories.parameters import weigh
 from training.stories import examples, linear
 from training.stories.truth import CHATTER
 
@@ -39,13 +40,13 @@ RANK = {
     "unseen": 0, "placed": 1, "local": 0, "counting": 0, "read_incident": 0, "harm": 0, "politics": 0,
     "business": 0, "agreement": 1,
 }  # fmt: skip
-SYNOPSIS = {
-    "shared": 1, "length": 1, "rambling": -1, "detail": 0, "report": 1, "incident": 0, "placed": 1,
-    "local": 1,
-}  # fmt: skip
+SYNOPSIS = {"rambling": -1, "detail": 0, "report": 1, "incident": 0, "placed": 1, "local": 1}
 # Set by judgement. The scorer likes any synopsis with many of an item's words, while a reader wants a
 # statement of what all the posts say, and no list of the day's news.
-SET_IN_SYNOPSIS = {"central": 1.0, "meaning": 0.5, "read_report": 0.12, "listing": -0.6, "asking": -0.6}
+SET_IN_SYNOPSIS = {
+    "central": 1.2, "meaning": 0.5, "shared": 0.7, "length": 0.6, "read_report": 0.12, "listing": -0.6,
+    "asking": -0.6,
+}  # fmt: skip
 
 
 def _logistic(signs, *parts):
@@ -104,10 +105,9 @@ def synopsis(found, labels, confirms, fitted):
         [each | {"group": each["group"] * len(tables) + n} for n, each in enumerate(tables)]
     )
     groups = np.unique(table["group"], return_inverse=True)[1]
-    return replace(
-        fitted,
-        synopsis=linear.choice(table, SYNOPSIS, groups, table["truth"] * table["weight"]) | SET_IN_SYNOPSIS,
-    )
+    worth = table["truth"] * table["weight"]
+    free = linear.choice(table, SYNOPSIS, groups, worth, weigh(SET_IN_SYNOPSIS, table))
+    return replace(fitted, synopsis=free | SET_IN_SYNOPSIS)
 
 
 def rank(found, confirms, fitted):
