@@ -94,7 +94,7 @@ class _Follower:
             if self._keeper.failure:
                 raise self._keeper.failure
             self._detect(crew, beside=False)
-            for line in advice(conn, self._stream, self._job.filters.method):
+            for line in advice(conn, self._stream, Method(self._job.filters.method)):
                 log.info(line)
 
     def _detect_if_needed(self, crew: Crew, beside: bool) -> bool:
