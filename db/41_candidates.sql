@@ -75,7 +75,7 @@ BEGIN
 END
 $$;
 
--- The likely reports that have a bursty term, and any post that is as likely an incident's as `least_incident`.
+-- The likely reports that have a bursty term, and the likely reports of incidents.
 CREATE FUNCTION candidate_posts(
     of_stream integer, of_number bigint, bursty text[], least_report real, least_incident real
 ) RETURNS TABLE (

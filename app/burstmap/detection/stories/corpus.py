@@ -139,15 +139,13 @@ class Corpus:
     @cached_property
     def days(self) -> Floats:
         """When each post was written, since the first."""
-        return (
-            np.array([(post.created_at - self.posts[0].created_at).total_seconds() for post in self.posts])
-            / 86400
-        )
+        seconds = [(post.created_at - self.posts[0].created_at).total_seconds() for post in self.posts]
+        return np.asarray(np.array(seconds) / 86400)
 
 
 def crowding_of(posts: Sequence[Report], terms: Terms, voices: float) -> float:
     """From 0 for general news, to 1 where a third of many voices and texts share one term."""
-    commonest, texts = terms.names[terms.voices.argmax()], {post.terms for post in posts}
+    commonest, texts = terms.names[int(terms.voices.argmax())], {post.terms for post in posts}
     having = sum(commonest in text.split() for text in texts)
     share = min(terms.voices.max() / (voices + 100), having / (len(texts) + 100))
     return float(np.clip(5 * share - 0.7, 0, 1))

@@ -34,7 +34,7 @@ class Groups:
 
     @cached_property
     def voices(self) -> Floats:
-        return np.bincount(self.of_post, self.share_of_voice).round()
+        return np.asarray(np.bincount(self.of_post, self.share_of_voice), float).round()
 
     @cached_property
     def mean(self) -> csr_array:

@@ -111,7 +111,7 @@ def classify_stream(conn: Connection, stream: Stream) -> int:
 
 def _classify_window(conn: Connection, stream: Stream, window: int, detector: Detector) -> int:
     rows = conn.execute("SELECT * FROM unjudged_posts(%s, %s)", (stream.stream_id, window), binary=True)
-    posts = [Report(*row[:4], "", None, row[4]) for row in rows.fetchall()]
+    posts = [Report._make((*row[:4], "", None, row[4])) for row in rows.fetchall()]
     mentions = stored_mentions(conn, stream, window, posts)
     roles = StoredRoles(conn, stream, detector, mentions)
     for start in range(0, len(posts), POSTS_AT_A_TIME):

@@ -23,7 +23,9 @@ def usual_tags(posts: Sequence[Report], terms: Terms, has_history: bool) -> froz
     common = [tag for tag, posts_with_it in borne.items() if posts_with_it >= max(USUAL_TAG * len(posts), 2)]
     if not (common and has_history):
         return frozenset(common)
-    bursting = {terms.names[term] for term in (terms.voices > BURST * (terms.expected + 1)).nonzero()[0]}
+    bursting = {
+        terms.names[term] for term in (terms.voices > BURST * (terms.expected + 1)).nonzero()[0].tolist()
+    }
     languages = {post.language for post in posts}
     return frozenset(
         tag

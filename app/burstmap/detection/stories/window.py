@@ -41,7 +41,7 @@ def read_window(
     [total] = records(conn, "SELECT * FROM window_voices(%s, %s)", *key)
     names, *counts, _ = zip(*statistics, strict=True)
     *_, speakers, retweets, p_report, p_incident = zip(*rows, strict=True)
-    posts = [Report(*row[:5], None, row[5]) for row in rows]
+    posts = [Report._make((*row[:5], None, row[5])) for row in rows]
     terms = Terms(names, *(np.array(column, float) for column in counts))
     usual_tags = tags.usual_tags(posts, terms, total["recent"] > 0)
     crowding = crowding_of(posts, terms, total["voices"])
