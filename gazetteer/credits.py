@@ -9,8 +9,9 @@ from burstmap.gazetteer.spelling import fold
 from burstmap.gazetteer.spotting import Spot
 
 MOST_WORDS, REACH = 7, 400  # of a publisher's name; characters from the text's end that may hold it and links
+# Each alternative begins with a fixed character, which lets the search skip ahead.
 _DIVIDER = re.compile(
-    r" (?:[-–—|•·»/~]|--|::) | ?\| ?| \(?(?:[Vv][ií]a|Source:) | [(\[](?=[^()\[\]]*[)\]]\W*$)"
+    r" (?:[-–—|•·»/~]|--|::) | \| ?|\| ?| \(?(?:[Vv][ií]a|Source:) | [(\[](?=[^()\[\]]*[)\]]\W*$)"
 )
 _HEAD = re.compile(r"(?:RT @\w+: )?[(\[]?([^:|)\]]{4,60}?)(?:[:|)\]]| [-–—] )")
 _WORD = re.compile(r"(?:https?:|[@#]|pic\.twitter)\S*|([^\W\d_]+|\d+)")

@@ -20,12 +20,13 @@ START = datetime(2015, 1, 1, tzinfo=UTC)
 
 _EVENTS = """
     INSERT INTO event (
-        event_id, stream_id, method, window_start, window_end, first_reported_at, detected_rank, rank, score,
-        story_id, detected_place_id, place_id, geom, terms, keywords, synopsis, post_count, voice_count
+        event_id, stream_id, method, window_start, window_end, first_reported_at, last_reported_at,
+        detected_rank, rank, score, detected_place_id, place_id, geom, terms, keywords, synopsis,
+        post_count, voice_count
     )
     SELECT
-        n, %(stream)s, 'stories', day, day + '1 day', day, 1 + n %% %(daily)s, 1 + n %% %(daily)s, 1,
-        n, place_id, place_id, geom, '{flood,river}', '{flood,river}', repeat('A flood. ', 10), 5, 5
+        n, %(stream)s, 'stories', day, day + '1 day', day, day, 1 + n %% %(daily)s, 1 + n %% %(daily)s, 1,
+        place_id, place_id, geom, '{flood,river}', '{flood,river}', repeat('A flood. ', 10), 5, 5
     FROM generate_series(1, %(count)s::integer) AS n
     CROSS JOIN LATERAL (SELECT %(start)s + n / %(daily)s * interval '1 day') AS d (day)
     JOIN (
@@ -60,7 +61,7 @@ def invent_events(conn, count):
     # Built in one go, since that is several times faster than event by event.
     [(index,)] = conn.execute("SELECT pg_get_indexdef('event_embedding_embedding_idx'::regclass)")
     conn.execute("DROP INDEX event_embedding_embedding_idx")
-    with conn.cursor().copy("COPY event_embedding FROM STDIN (FORMAT binary)") as copy:
+    with conn.cursor().copy("COPY event_embedding (event_id, embedding) FROM STDIN (FORMAT binary)") as copy:
         copy.set_types(["int4", "bytea"])
         for event_id, vector in enumerate(_vectors(count), 1):
             copy.write_row((event_id, Vector(vector).to_binary()))

@@ -11,8 +11,8 @@ RETWEET = re.compile(r"^\s*RT @\w+(?:[.@-]\w+)*:?")
 
 _TAG = re.compile(r"#\w+")
 # Spaces and emoji join a run. Punctuation does not: "#Lviv, #Odesa and #Kyiv" is part of a sentence.
-_RUN = re.compile(r"(?<!/)#\w+(?:[^\w#.,:;!?&/]*#\w+)+")
-_RUN_OR_TAG = re.compile(r"(?<!/)#\w+(?:[^\w#.,:;!?&/]*#\w+)*")
+_RUN = re.compile(r"#(?<!/#)\w+(?:[^\w#.,:;!?&/]*#\w+)+")
+_RUN_OR_TAG = re.compile(r"#(?<!/#)\w+(?:[^\w#.,:;!?&/]*#\w+)*")
 _LEADS = frozenset(word for language in LANGUAGES.values() for word in language.leads.split())
 _LAST_WORD = re.compile(r"(?<![\w#@])(\w+) +$")
 _NEXT_WORD = re.compile(r"(?:['’]s)? +(?!https?:|www\.|via\b)(\w)")
