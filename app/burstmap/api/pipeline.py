@@ -10,6 +10,7 @@ from burstmap.api.failures import explained
 from burstmap.database import streams
 from burstmap.database.connection import Connection, connect
 from burstmap.database.crew import Crew
+from burstmap.database.queries import scalar
 from burstmap.database.release import require_owner
 from burstmap.database.streams import Changes
 from burstmap.database.vocabulary import Method
@@ -24,6 +25,7 @@ from burstmap.live.delivery import delivering
 from burstmap.progress import log
 
 POSTS_THAT_FILL_MEMOS = 500_000  # those of the tokeniser and the finder, which detection has no use for
+POSTS_OF_A_LARGE_WINDOW = 50_000  # whose detection needs that memory
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def run(job: Job, conn: Connection | None = None) -> Outcome:
         if load:
             summary = load.into(crew, stream)
             log.info("\n".join(summary.lines()))
-            if summary.read >= POSTS_THAT_FILL_MEMOS:
+            reopened = scalar(conn, "SELECT tasks_left(%s, '{count}')", stream.stream_id)
+            if summary.read >= min(POSTS_THAT_FILL_MEMOS, POSTS_OF_A_LARGE_WINDOW * max(reopened, 1)):
                 crew.dismiss()  # only its end makes a process give that memory back
         if job.method:
             windows = runner.detect(crew, stream)

@@ -61,6 +61,7 @@ def by_meaning(corpus: Corpus, reading: Reading, fitted: Parameters) -> Integers
         meaning *= 1 - np.float32(1 - corpus.crowding) / 2 * unproven
     meaning *= 1 - disagreement(corpus.tolls[read], corpus.tolls[read])
     alike = words + fitted.meaning_share * (meaning - words)
+    del words, meaning  # in a hashtag stream, these tables are the peak of memory
     alike -= fitted.likeness_lost_in_a_day * np.sqrt(abs(days[:, None] - days)).clip(max=1)
 
     for named, loss in (corpus.countries, fitted.other_country), (corpus.regions, fitted.other_region):
