@@ -26,7 +26,7 @@ WITH named AS (
         rank() OVER (
             PARTITION BY stream_id, created_at, post_id, source, level ORDER BY count(*) DESC
         ) AS standing
-    FROM rolled_up_mention INNER JOIN hierarchy USING (place_id)
+    FROM rolled_up_mention INNER JOIN hierarchy USING (place_id)  -- noqa: ST07
     WHERE NOT set_aside AND NOT demonym AND start_offset >= 0 AND level IN ('country', 'region', 'city')
     GROUP BY stream_id, created_at, post_id, source, level, place_id
 )

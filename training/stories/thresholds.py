@@ -17,11 +17,11 @@ CLUSTERING = {
     "other_type": [0.3, 0.6],
 }
 CHOOSING = {
-    "same_happening": [-0.7, 0, 0.7],
+    "same_happening": [0, 0.7],
     "least_evidence": [-2.5, -2, -1.5],
     "least_real": [0.35, 0.45, 0.55],
     "many_reports": [25, 50],
-    "crowded_real": [2, 3, 4.5],
+    "crowded_real": [2, 3],
 }
 PLACING = {"least_named": [0.15, 0.3, 0.5], "least_site": [0.1, 0.2, 0.35], "least_seat": [0.4, 0.6, 0.8]}
 LONE = {"least_incident": [0.4, 0.5, 0.65]}

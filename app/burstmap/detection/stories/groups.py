@@ -97,6 +97,8 @@ class Groups:
             "third_term": np.sort(shares, axis=1)[:, -3],
             "surprise": np.log1p(surprise.sum(axis=1)),
             "exclusive": (telling * np.minimum(used / overall, 1)).sum(axis=1),
+            # How far its terms exceed their history. Without one, nothing is known to be more than usual.
+            "excess": (telling * (1 - expected / used)).sum(axis=1) * (corpus.recent_voices > 0),
             "unseen": (telling * (corpus.terms.recent[leading] == 0)).sum(axis=1)
             * (corpus.recent_voices > 0),
             "placed": mean @ corpus.countries.sum(axis=1).clip(max=1),

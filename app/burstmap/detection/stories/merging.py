@@ -56,6 +56,8 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     placed = (where * where).sum(axis=1, keepdims=True)
     far = (products(where) < REACH) * products(placed)
     abroad = disagreement(countries[joining], countries[leaders])
+    # A happening that takes over a stream draws in loose talk. A topic that is always there must not.
+    dominance = np.sqrt(groups.voices / (corpus.voices + 100)) * groups.features["excess"]
     report = groups.features["report"]
     same_type, incident = products(types), of_read @ reading.meanings.p_incident
     nearby_disaster = products(types[:, WIDESPREAD]) * (1 - far)
@@ -90,7 +92,7 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
         "same_type": same_type,
         "same_disaster": same_disaster,
         "hours_apart": np.sqrt(abs(days[joining, None] - days[leaders])).clip(max=1),
-        "leading_meaning": meaning * np.sqrt(groups.voices[leaders] / (corpus.voices + 100)),
+        "leading_meaning": meaning * dominance[leaders],
         "voices": np.log(groups.voices[joining, None]),
         "report": np.minimum(report[joining, None], report[leaders]),
     }
