@@ -115,6 +115,13 @@ BEGIN
                 m.detected_place_id = ANY(own_path) OR e.detected_place_id = ANY(m.path) OR m.km < 50
             ) FILTER (WHERE least(cardinality(m.path), cardinality(own_path)) > 1 AND m.km >= 0) AS same_site,
             min(m.km) AS km,
+            -- From its strongest event that has a place. A country's middle says nothing of its own towns.
+            (array_agg(
+                CASE WHEN m.path[1] <> own_path[1] OR least(cardinality(m.path), cardinality(own_path)) > 1
+                    THEN m.km
+                END
+                ORDER BY m.path IS NULL, m.voice_count DESC, m.window_start, m.detected_rank
+            ))[1] AS main_km,
             coalesce(bool_or(m.detected_type = e.detected_type), false) AS same_type,
             coalesce(bool_or(m.detected_killed = e.detected_killed), false) AS same_toll,
             max(m.detected_killed) AS toll,
@@ -144,10 +151,14 @@ BEGIN
         WHERE thread_id = t.thread_id AND first_reported_at >= horizon AND detected_rank IS NOT NULL
             AND (window_start, detected_rank) < (e.window_start, e.detected_rank)
     ) AS d (age)
-    -- However alike the words, a like incident far away is another incident.
-    WHERE (
-        (spreads OR e.detected_type IN ('attack', 'accident', 'protest')) AND NOT f.same_country
-        AND f.km > CASE WHEN spreads OR f.same_site IS NULL THEN 3000 ELSE 500 END
-    ) IS NOT TRUE;
+    -- However alike the words, an incident far away is another incident, and so is one somewhere else after
+    -- days of silence. Only what travels is measured from the nearest event, or a thread would creep.
+    WHERE (CASE
+        WHEN f.same_site THEN false
+        WHEN e.detected_type IN ('flood', 'storm', 'disease') THEN NOT f.same_country AND f.km > 3000
+        WHEN spreads OR e.detected_type IN ('attack', 'accident', 'protest') THEN
+            f.main_km > 800
+            OR f.main_km > 100 AND e.first_reported_at > f.latest + interval '72 hours'
+    END) IS NOT TRUE;
 END
 $$;

@@ -84,6 +84,20 @@ def test_a_story_lies_at_its_most_exact_supported_site(desk, places, site):
     assert [(story.place_name, story.geom is None) for story in desk.stories()] == [(site, site is None)]
 
 
+@pytest.mark.parametrize(
+    ("kind", "steps", "sizes"),
+    [
+        ("earthquake", {0: "Quito", 1: "Popayán", 2: "Medellín", 3: "Barranquilla"}, [3, 1]),
+        ("storm", {0: "Quito", 1: "Popayán", 2: "Medellín", 3: "Barranquilla"}, [4]),
+        ("earthquake", {0: "Quito", 5: "Quito"}, [2]),
+        ("earthquake", {0: "Quito", 5: "Guayaquil"}, [1, 1]),
+    ],
+)
+def test_only_what_travels_takes_its_story_far(desk, kind, steps, sizes):
+    desk.detect(*(Told("same words", posts(day, 9 - day), place, kind) for day, place in steps.items()))
+    assert [story.event_count for story in desk.stories()] == sizes
+
+
 def test_one_stray_event_gives_a_long_story_no_site(desk):
     places = ["Portugal"] * 14 + ["Porto"]
     desk.detect(*(Told("river flood", posts(day, 3), place) for day, place in enumerate(places)))
