@@ -19,6 +19,7 @@ from burstmap.detection.stories.tables import (
 )
 
 ROUNDS = 3
+STRIP = 500  # rows of the table of meanings that are worked out at once, which bounds memory
 
 
 def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
@@ -47,28 +48,43 @@ def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
 
 def by_meaning(corpus: Corpus, reading: Reading, fitted: Parameters) -> Integers:
     """The texts that were read are grouped anew, and each other post follows its stand-in."""
+    texts = len(reading.posts)
+    alike = np.empty((texts, texts), np.float32)
+    for start in range(0, texts, STRIP):
+        rows = slice(start, start + STRIP)
+        alike[rows] = _alike(corpus, reading, rows, fitted)
+    return _linked(alike, fitted.same_meaning)[reading.stand_ins]
+
+
+def _alike(corpus: Corpus, reading: Reading, rows: slice, fitted: Parameters) -> Floats:
+    """Some of the texts that were read, against all of them."""
     read, meanings = reading.posts, reading.meanings
-    terms, days = corpus.vectors[read], corpus.days[read].astype(np.float32)
+
+    def products(table: csr_array) -> Floats:
+        return np.asarray((table[read[rows]] @ table[read].T).toarray())
+
+    def apart(named: csr_array) -> Floats:
+        return disagreement(named[read[rows]], named[read])
+
+    days = corpus.days[read].astype(np.float32)
     language = np.unique([corpus.posts[post].language or "" for post in read], return_inverse=True)[1]
-    foreign = language[:, None] != language
-    words, meaning = (terms @ terms.T).toarray(), reading.own_meanings @ reading.own_meanings.T
+    foreign = language[rows, None] != language
+    words, meaning = products(corpus.vectors), reading.own_meanings[rows] @ reading.own_meanings.T
     # Two languages share next to no term, so there the meaning speaks for the terms too.
     np.maximum(words, meaning / 2, out=words, where=foreign)
     if corpus.crowding < 1:
         # In general news, a like meaning is often no more than a like kind of happening, or a like town.
-        usage = corpus.usage[read]
-        unproven = ((usage @ usage.T).toarray() < 2) & ~foreign
+        unproven = (products(corpus.usage) < 2) & ~foreign
         meaning *= 1 - np.float32(1 - corpus.crowding) / 2 * unproven
-    meaning *= 1 - disagreement(corpus.tolls[read], corpus.tolls[read])
+    meaning *= 1 - apart(corpus.tolls)
     alike = words + fitted.meaning_share * (meaning - words)
-    del words, meaning  # in a hashtag stream, these tables are the peak of memory
-    alike -= fitted.likeness_lost_in_a_day * np.sqrt(abs(days[:, None] - days)).clip(max=1)
+    alike -= fitted.likeness_lost_in_a_day * np.sqrt(abs(days[rows, None] - days)).clip(max=1)
 
     for named, loss in (corpus.countries, fitted.other_country), (corpus.regions, fitted.other_region):
-        alike *= 1 - loss * disagreement(named[read], named[read])
-    harms = meanings.types * meanings.p_incident[:, None]
-    alike *= 1 - fitted.other_type * (np.outer(meanings.p_incident, meanings.p_incident) - harms @ harms.T)
-    return _linked(alike, fitted.same_meaning)[reading.stand_ins]
+        alike *= 1 - loss * apart(named)
+    incident, harms = meanings.p_incident, meanings.types * meanings.p_incident[:, None]
+    alike *= 1 - fitted.other_type * (np.outer(incident[rows], incident) - harms[rows] @ harms.T)
+    return alike
 
 
 def _linked(alike: Floats, least: float) -> Integers:
