@@ -151,14 +151,15 @@ BEGIN
         WHERE thread_id = t.thread_id AND first_reported_at >= horizon AND detected_rank IS NOT NULL
             AND (window_start, detected_rank) < (e.window_start, e.detected_rank)
     ) AS d (age)
-    -- However alike the words, an incident far away is another incident, and so is one somewhere else after
-    -- days of silence. Only what travels is measured from the nearest event, or a thread would creep.
+    -- However alike the words, an incident far away is another incident, and so is one after days of silence,
+    -- but at the same site. Only what travels is measured from the nearest event, or a thread would creep.
     WHERE (CASE
         WHEN f.same_site THEN false
         WHEN e.detected_type IN ('flood', 'storm', 'disease') THEN NOT f.same_country AND f.km > 3000
         WHEN spreads OR e.detected_type IN ('attack', 'accident', 'protest') THEN
             f.main_km > 800
             OR f.main_km > 100 AND e.first_reported_at > f.latest + interval '72 hours'
+            OR e.first_reported_at > f.latest + interval '168 hours'
     END) IS NOT TRUE;
 END
 $$;

@@ -91,6 +91,8 @@ def test_a_story_lies_at_its_most_exact_supported_site(desk, places, site):
         ("storm", {0: "Quito", 1: "Popayán", 2: "Medellín", 3: "Barranquilla"}, [4]),
         ("earthquake", {0: "Quito", 5: "Quito"}, [2]),
         ("earthquake", {0: "Quito", 5: "Guayaquil"}, [1, 1]),
+        ("earthquake", {0: "Quito", 5: "Ecuador"}, [2]),
+        ("earthquake", {0: "Quito", 8: "Ecuador"}, [1, 1]),
     ],
 )
 def test_only_what_travels_takes_its_story_far(desk, kind, steps, sizes):
