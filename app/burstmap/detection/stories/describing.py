@@ -51,8 +51,9 @@ def post_features(groups: Groups, reading: Reading) -> dict[str, Floats]:
 
 
 def keywords(terms: Sequence[str], posts: Sequence[Report]) -> dict[str, str]:
-    """Each term with the word that these posts most often write for it."""
-    spellings: dict[str, Counter[str]] = {term: Counter() for term in terms}
+    """Each term with the word that these posts most often write for it. Numbers say little, and come last."""
+    words_first = sorted(terms, key=lambda term: term[0].isdigit())
+    spellings: dict[str, Counter[str]] = {term: Counter() for term in words_first}
     for position, post in enumerate(posts):
         if position >= READ_FOR_WORDS and all(spellings.values()):
             break
