@@ -21,6 +21,7 @@ from burstmap.detection.stories.tables import Floats, Integers, averaging, renum
 
 Judge = Callable[[Collection[Report]], dict[Report, dict[int, placing.Judgement]]]
 
+WATCHED = 0.15  # of all voices
 VOTERS = 400  # of an event's posts, how many vote on its place
 MAJOR_EVENTS = 20  # of a window. Below these, the role model spends less on an event that harms nobody
 PREFERENCE = 4.0  # in the synopsis's score: a good report in the preferred language beats a better one
@@ -62,10 +63,18 @@ def without_chatter(found: Happenings, fitted: Parameters) -> Happenings:
     groups = found.groups
     features = describing.post_features(groups, found.reading)
     belongs = weigh(fitted.evidence, features) >= fitted.least_evidence
-    # Talk is part of a debate or a match, but condolences are no part of an incident.
     reports = features["report"] + features["read_report"]
     harmful = averaging(groups.of_post, expit(reports)) @ groups.corpus.p_incident
     belongs &= reports >= fitted.least_report * (1 - 0.7 * harmful[groups.of_post])
+    # Condolences are no part of an incident. But what a whole stream says as it watches a debate or a match
+    # is that happening's record.
+    watched = (
+        (harmful < 0.3)
+        & (groups.voices >= WATCHED * groups.corpus.voices)
+        & (groups.features["excess"] > 0.5)
+    )
+    watched &= found.reading.features(groups)["reporting"] >= fitted.many_reports
+    belongs |= watched[groups.of_post]
     alone = len(groups.voices) + groups.corpus.wordings
     return Happenings(
         Groups(groups.corpus, renumbered(np.where(belongs, groups.of_post, alone))), found.reading
