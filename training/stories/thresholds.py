@@ -25,7 +25,7 @@ CHOOSING = {
 }
 PLACING = {"least_named": [0.15, 0.3, 0.5], "least_site": [0.1, 0.2, 0.35], "least_seat": [0.4, 0.6, 0.8]}
 LONE = {"least_incident": [0.4, 0.5, 0.65]}
-GAIN = 0.003  # a smaller one is chance, and the value stays
+GAIN = 0.002  # a smaller one is chance, and the value stays
 
 
 def _searched(fitted, values, worth):
