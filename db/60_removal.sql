@@ -73,6 +73,12 @@ BEGIN
         FROM unnest(w.terms, w.counts) AS held (term, count)
         LEFT JOIN lost ON lost.number = w.number AND lost.term = held.term
         WHERE held.count > coalesce(occurrences, 0)
+    ), (said_terms, term_voices) = (
+        SELECT coalesce(array_agg(held.term), '{}'),
+            coalesce(array_agg(held.voices - coalesce(occurrences, 0)), '{}')
+        FROM unnest(w.said_terms, w.term_voices) AS held (term, voices)
+        LEFT JOIN lost ON lost.number = w.number AND lost.term = held.term
+        WHERE held.voices > coalesce(occurrences, 0)
     )
     WHERE w.stream_id = s.stream_id AND w.number IN (SELECT number FROM lost);
     IF FOUND THEN

@@ -3,7 +3,7 @@ import pytest
 from tests.detection.stories.stream import Stream
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def db(new_database):
     with new_database() as conn:
         yield conn
