@@ -68,7 +68,6 @@ class Reading:
             "harm": types[:, :9].sum(axis=1),
             "politics": types[:, 10],
             "business": types[:, 11],
-            "sport": types[:, 12],
         }
 
 
