@@ -206,7 +206,7 @@ BEGIN
         PERFORM hand_down_stories(kin, ids);
         -- Linking deletes the events that are gone, once their stories have done without them.
         INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number)
-        ON CONFLICT DO NOTHING;
+        ON CONFLICT (stream_id, step, number) DO UPDATE SET threaded = false;
     ELSE
         PERFORM delete_lost_events(gone);
     END IF;

@@ -23,14 +23,11 @@ END
 $$;
 
 -- Gives the threads of these events their stories, and returns every story that this may have changed.
+-- The tables fill as it runs, so a plan that suits their size at its start would make it quadratic.
 CREATE FUNCTION name_stories(of_stream integer, events integer[]) RETURNS SETOF integer
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     touched integer[] := ARRAY(SELECT DISTINCT story_id FROM event WHERE event_id = ANY(events) AND story_id > 0);
-    thread record;
-    members integer[];
-    held integer[];
-    id integer;
 BEGIN
     -- If a story has come apart, its id goes with most of its events, or else with the earliest.
     UPDATE story AS t SET lead_event_id = coalesce((
@@ -44,36 +41,43 @@ BEGIN
     WHERE lost.event_id = ANY(events) AND lost.detected_rank IS NULL AND t.lead_event_id = lost.event_id
         AND t.merged;
 
-    FOR thread IN
+    RETURN QUERY
+    WITH concerned AS MATERIALIZED (
         SELECT thread_id, min(window_start) AS since
         FROM (
             SELECT thread_id, window_start, detected_rank FROM event WHERE event_id = ANY(events)
             UNION ALL
             SELECT thread_id, window_start, detected_rank FROM event WHERE story_id = ANY(touched)
-        ) AS concerned
+        ) AS either
         WHERE detected_rank IS NOT NULL AND thread_id IS NOT NULL
         GROUP BY thread_id
         ORDER BY since, abs(thread_id)
-    LOOP
-        members := ARRAY(
-            SELECT event_id FROM event WHERE thread_id = thread.thread_id AND detected_rank IS NOT NULL
-            ORDER BY window_start, detected_rank
-        );
-        held := ARRAY(SELECT story_id FROM story WHERE lead_event_id = ANY(members) ORDER BY merged, story_id);
-        id := held[1];
-        IF id IS NULL THEN
-            -- Stories and events draw on one sequence, so that an id can stand for either.
-            id := CASE
-                WHEN EXISTS (SELECT FROM story WHERE story_id = members[1]) THEN nextval('event_event_id_seq')
-                ELSE members[1]
-            END;
-            INSERT INTO story (story_id, stream_id, lead_event_id) VALUES (id, of_stream, members[1]);
-        ELSE
-            UPDATE story SET merged = story_id <> id WHERE story_id = ANY(held) AND merged <> (story_id <> id);
-        END IF;
-        UPDATE event SET story_id = id WHERE event_id = ANY(members) AND story_id IS DISTINCT FROM id;
-        RETURN QUERY SELECT unnest(held || id);
-    END LOOP;
-    RETURN QUERY SELECT unnest(touched);
+    ), thread AS MATERIALIZED (
+        -- Stories and events draw on one sequence, so that an id can stand for either.
+        SELECT members, held, coalesce(held[1], CASE
+            WHEN EXISTS (SELECT FROM story WHERE story_id = members[1] OFFSET 0)
+                THEN nextval('event_event_id_seq')::integer
+            ELSE members[1]
+        END) AS id
+        FROM concerned AS c
+        CROSS JOIN LATERAL (
+            SELECT array_agg(event_id ORDER BY window_start, detected_rank) FROM event
+            WHERE thread_id = c.thread_id AND detected_rank IS NOT NULL
+        ) AS m (members)
+        CROSS JOIN LATERAL (
+            SELECT array_agg(story_id ORDER BY merged, story_id) FROM story WHERE lead_event_id = ANY(members)
+        ) AS h (held)
+    ), opened AS (
+        INSERT INTO story (story_id, stream_id, lead_event_id)
+        SELECT id, of_stream, members[1] FROM thread WHERE held IS NULL
+    ), joined AS (
+        UPDATE story SET merged = story_id <> id FROM thread
+        WHERE story_id = ANY(held) AND merged <> (story_id <> id)
+    ), named AS (
+        UPDATE event SET story_id = id FROM thread WHERE event_id = ANY(members) AND story_id IS DISTINCT FROM id
+    )
+    SELECT unnest(held || id) FROM thread
+    UNION ALL
+    SELECT unnest(touched);
 END
 $$;

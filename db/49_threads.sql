@@ -42,6 +42,38 @@ BEGIN
 END
 $$;
 
+-- Threads the first windows that are detected, while others work on later ones. It leaves the last of each
+-- run to `link_stories`, which alone looks at how far a change reaches into windows that stay as they are.
+CREATE FUNCTION link_ahead(of_stream integer) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    s stream := lock_stream(of_stream, shared => true);
+    due bigint;
+BEGIN
+    IF NOT pg_try_advisory_xact_lock(hashtext('burstmap linking'), of_stream) THEN
+        RETURN;
+    END IF;
+    LOOP
+        SELECT t.number INTO due
+        FROM (
+            SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link' AND NOT threaded
+        ) AS t (number)
+        WHERE NOT EXISTS (
+            SELECT FROM task
+            WHERE stream_id = of_stream AND step IN ('prepare', 'count', 'stories') AND number <= t.number
+        ) AND EXISTS (
+            SELECT FROM task
+            WHERE stream_id = of_stream AND step IN ('stories', 'link') AND NOT threaded AND number = (
+                SELECT min(number) FROM time_window WHERE stream_id = of_stream AND number > t.number
+            )
+        );
+        EXIT WHEN due IS NULL;
+        PERFORM link_window(s, since, until) FROM window_bounds(of_stream, due);
+        UPDATE task SET threaded = true WHERE stream_id = of_stream AND step = 'link' AND number = due;
+    END LOOP;
+END
+$$;
+
 -- Links again from the earliest window that changed, and brings the stories up to date.
 CREATE FUNCTION link_stories(of_stream integer) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -79,11 +111,12 @@ BEGIN
             window_start(s.window_length, s.time_zone, number) AS window_start,
             window_start(s.window_length, s.time_zone, number + 1) AS window_end, bool_or(stored) AS stored
         FROM (
-            SELECT number, true AS stored FROM task WHERE stream_id = of_stream AND step = 'link'
+            SELECT number, true AS stored FROM task WHERE stream_id = of_stream AND step = 'link' AND NOT threaded
             UNION ALL
             SELECT number, false FROM time_window
-            WHERE stream_id = of_stream
-                AND number >= (SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link')
+            WHERE stream_id = of_stream AND number >= (
+                SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link' AND NOT threaded
+            )
         ) AS either
         GROUP BY number
         ORDER BY number

@@ -6,15 +6,18 @@ RETURNS TABLE (
     event_id integer, similarity double precision, window_start timestamptz, story_id integer,
     place_name text, country_code text, synopsis text, geom geometry
 )
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 10 SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql STABLE STRICT ROWS 10 SET search_path FROM CURRENT AS $$
 DECLARE
     meaning vector := (SELECT v.embedding FROM burstmap.event_embeddings AS v WHERE v.event_id = id);
     own_stream text := (SELECT e.stream FROM burstmap.events AS e WHERE e.event_id = id);
     nearest integer[];
+    callers_effort text := current_setting('hnsw.ef_search', true);
 BEGIN
     IF meaning IS NULL THEN
         RETURN;
     END IF;
+    -- The index is built sparsely, so it is searched widely. Only a superuser could restore a SET clause.
+    PERFORM set_config('hnsw.ef_search', '200', true);
     nearest := ARRAY(
         SELECT near.event_id
         FROM (
@@ -26,6 +29,7 @@ BEGIN
         ORDER BY near.distance, near.event_id
         LIMIT n
     );
+    PERFORM set_config('hnsw.ef_search', nullif(callers_effort, ''), true);
     IF cardinality(nearest) < n THEN
         nearest := ARRAY(
             SELECT e.event_id

@@ -136,7 +136,7 @@ event_embedding = Table(
         "embedding",
         postgresql_using="hnsw",
         postgresql_ops={"embedding": "vector_ip_ops"},
-        postgresql_with={"m": 12, "ef_construction": 40},
+        postgresql_with={"m": 8, "ef_construction": 24},  # an insert costs about the square of m
     ),
 )
 

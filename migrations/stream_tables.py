@@ -3,6 +3,7 @@
 from sqlalchemy import (
     ARRAY,
     BigInteger,
+    Boolean,
     Column,
     Double,
     Identity,
@@ -10,6 +11,7 @@ from sqlalchemy import (
     Interval,
     Table,
     Text,
+    false,
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
@@ -94,4 +96,6 @@ task = Table(
     Column("stream_id", Integer, primary_key=True),
     Column("step", Text, primary_key=True),
     Column("number", BigInteger, primary_key=True),
+    # Of 'link': the window's events have their threads, and only wait for their stories.
+    Column("threaded", Boolean, nullable=False, server_default=false()),
 )

@@ -49,6 +49,8 @@ def _widen_events() -> None:
     op.add_column("event_post", sa.Column("voice", sa.BigInteger), schema=SCHEMA)
     # Vectors of two models are never compared. Detection makes them anew.
     op.execute("TRUNCATE event_embedding")
+    op.execute("ALTER INDEX event_embedding_embedding_idx SET (m = 8, ef_construction = 24)")
+    op.execute("REINDEX INDEX event_embedding_embedding_idx")
     op.add_column("event_embedding", sa.Column("dismissed_embedding", VECTOR(384)), schema=SCHEMA)
     op.execute("""
         WITH evidence AS MATERIALIZED (

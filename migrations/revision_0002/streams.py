@@ -14,6 +14,9 @@ def upgrade() -> None:
     )
     op.add_column("detector", sa.Column("voices", sa.Integer()), schema=SCHEMA)
     op.add_column("detector", sa.Column("prefer_language", sa.Text()), schema=SCHEMA)
+    op.add_column(
+        "task", sa.Column("threaded", sa.Boolean(), nullable=False, server_default=sa.false()), schema=SCHEMA
+    )
     for column in (
         sa.Column("text_count", sa.Integer(), nullable=False, server_default="0"),
         sa.Column("voice_count", sa.Integer(), nullable=False, server_default="0"),

@@ -132,6 +132,11 @@ def test_a_placeless_event_is_listed_reviewed_and_checked(desk):
 SUBJECTS = st.sampled_from(["river flood", "mill fire"])
 
 
+def grouping(desk):
+    ids = desk.story_ids()
+    return [(ids.index(event.story_id), event.opens_story) for event in desk.events()]
+
+
 @settings(max_examples=12)
 @given(st.lists(st.tuples(st.integers(0, 4), SUBJECTS), min_size=2, max_size=7))
 def test_stories_depend_on_the_events_alone_and_every_id_still_leads_somewhere(shared_db, steps):
@@ -139,10 +144,50 @@ def test_stories_depend_on_the_events_alone_and_every_id_still_leads_somewhere(s
     for day, subject in steps:
         issued.update(event.story_id for event in gradual.detect(Told(subject, posts(day, 2 + day))))
     at_once.detect(*(Told(subject, posts(day, 2 + day)) for day, subject in dict(steps).items()))
-
-    def grouping(desk):
-        ids = desk.story_ids()
-        return [(ids.index(event.story_id), event.opens_story) for event in desk.events()]
-
     assert grouping(gradual) == grouping(at_once)
     assert {gradual.call("find_story", each) for each in issued} == set(gradual.story_ids())
+
+
+def store_and_link_ahead(desk, told):
+    """As a crew does, whose windows end in this order. Gives how many are threaded after each."""
+    windows, threaded = desk.windows(*told), []
+    query = (
+        "DELETE FROM task WHERE stream_id = %s AND step <> 'link' AND (step = 'count' OR number <> ALL(%s))"
+    )
+    desk.conn.execute(query, [desk.id, list(windows)])
+    for number in list(windows):
+        desk.store(number, windows.pop(number))
+        desk.conn.execute(query, [desk.id, list(windows)])
+        desk.conn.execute("SELECT link_ahead(%s)", [desk.id])
+        threaded += column(desk.conn, "SELECT count(*) FROM task WHERE stream_id = %s AND threaded", desk.id)
+    return threaded
+
+
+def test_linking_ahead_waits_for_earlier_windows_and_leaves_the_last(desk):
+    assert store_and_link_ahead(desk, [FLOOD[1], FLOOD[0], FLOOD[3], FLOOD[2]]) == [0, 2, 2, 3]
+    desk.link()
+    assert [story.event_count for story in desk.stories()] == [4]
+
+
+@settings(max_examples=20)
+@given(st.lists(st.lists(st.tuples(st.integers(0, 5), SUBJECTS), unique_by=lambda step: step[0]), max_size=3))
+def test_linking_ahead_changes_no_story_even_if_runs_are_cut_short(shared_db, runs):
+    ahead, at_once = Desk(shared_db), Desk(shared_db)
+    for steps in runs:
+        store_and_link_ahead(ahead, [Told(subject, posts(day, 2 + day)) for day, subject in steps])
+    ahead.link()
+    last = {day: subject for steps in runs for day, subject in steps}
+    at_once.detect(*(Told(subject, posts(day, 2 + day)) for day, subject in last.items()))
+    assert grouping(ahead) == grouping(at_once)
+
+
+def test_new_stories_are_named_without_reading_all_the_others(desk):
+    desk.conn.execute("ANALYZE story")
+    for number, events in desk.windows(*(Told(f"flood {n}", posts(n, 2)) for n in range(30))).items():
+        desk.store(number, events)
+    query = "SELECT seq_scan FROM pg_stat_xact_user_tables WHERE relname = 'story'"
+    with desk.conn.transaction():
+        [before] = column(desk.conn, query)
+        desk.conn.execute("SELECT link_stories(%s)", [desk.id])
+        assert column(desk.conn, query)[0] - before < 10
+    assert len(desk.stories()) == 30

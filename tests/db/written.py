@@ -62,11 +62,21 @@ class Desk:
 
     def detect(self, *told, emptied=()):
         """Replace the events of the windows that these lie in, and of the days `emptied`, and link them."""
+        for number, events in self.windows(*told, emptied=emptied).items():
+            self.store(number, events)
+        return self.link()
+
+    def windows(self, *told, emptied=()):
+        """Load these posts, and give the events by the number of their window."""
         windows = defaultdict(list, {self._window(post(day)): [] for day in emptied})
         for each in told:
             windows[self._window(each.posts[0])].append(self._event(each))
-        for number, events in windows.items():
-            store(self.conn, streams.named(self.conn, self.name), "stories", number, events)
+        return windows
+
+    def store(self, number, events):
+        store(self.conn, streams.named(self.conn, self.name), "stories", number, events)
+
+    def link(self):
         self.conn.execute("DELETE FROM task WHERE stream_id = %s AND step <> 'link'", [self.id])
         self.conn.execute("SELECT link_stories(%s)", [self.id])
         return self.events()

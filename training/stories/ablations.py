@@ -13,7 +13,7 @@ from training.stories.thresholds import finished
 from training.stories.weights import NEWS
 
 
-def _all_main(_window, posts):
+def _all_main(_window, posts, _skim):
     return {post: dict.fromkeys(range(-1, len(post.text)), Judgement("main", 1)) for post in posts}
 
 

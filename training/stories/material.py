@@ -9,12 +9,12 @@ import numpy as np
 from burstmap.api import pipeline
 from burstmap.database import streams
 from burstmap.detection.stories.corpus import GEOTAG, Corpus
-from burstmap.detection.stories.judging import GEOTAG_JUDGEMENT, Stored
+from burstmap.detection.stories.judging import GEOTAG_JUDGEMENT, Stored, judgements
 from burstmap.detection.stories.meanings import meanings_of
-from burstmap.detection.stories.placing import Judgement
 from burstmap.detection.stories.window import read_window
+from burstmap.models.bert.checkpoint import is_english
 from burstmap.models.meaning import Meanings
-from burstmap.models.roles.classifier import Classifier
+from burstmap.models.roles.classifier import Classifier, skimmed
 from tools.benchmarks.setting import database
 from training.stories import truth
 
@@ -67,25 +67,26 @@ class Material:
             return [w for w in windows if sum(post.post_id in labels for post in w.corpus.posts) >= 30][::3]
         return windows
 
-    def read(self, texts):
-        known = self._readings["meanings"]
+    def read(self, texts, skim):
+        known = self._readings["meanings"].setdefault(skim, {})
         if new := [text for text in texts if text not in known]:
-            known.update(zip(new, zip(*meanings_of(new), strict=True), strict=True))
+            known.update(zip(new, zip(*meanings_of(new, skim), strict=True), strict=True))
         return Meanings(*map(np.array, zip(*map(known.get, texts), strict=True)))
 
-    def judge(self, window, posts):
+    def judge(self, window, posts, skim):
         known = self._readings["roles"]
         spans = {
             post: tuple((m.start, m.end) for m in window.mentions[post[:2]] if m.start != GEOTAG)
             for post in posts
         }
-        if new := [post for post in posts if (post.text, spans[post]) not in known]:
+        rough = {post: spans[post] for post in posts if skim and is_english(post.language)}
+        judged = judgements(rough, skimmed([(post.text, own) for post, own in rough.items()]))
+        if new := {p: own for p, own in spans.items() if p not in rough and (p.text, own) not in known}:
             self._classifier = self._classifier or Classifier(threads=1)
-            texts = [(post.text, spans[post]) for post in new]
-            for text, verdicts in zip(
-                texts, self._classifier.classify(texts, [p.language for p in new]), strict=True
-            ):
-                known[text] = {
-                    s: Judgement(v.role, v.p_main) for (s, _), v in zip(text[1], verdicts, strict=True)
-                }
-        return {post: known[post.text, spans[post]] | {GEOTAG: GEOTAG_JUDGEMENT} for post in posts}
+            texts = [(post.text, own) for post, own in new.items()]
+            read = judgements(new, self._classifier.classify(texts, [post.language for post in new]))
+            known.update(zip(texts, read.values(), strict=True))
+        return {
+            post: (judged[post] if post in rough else known[post.text, own]) | {GEOTAG: GEOTAG_JUDGEMENT}
+            for post, own in spans.items()
+        }

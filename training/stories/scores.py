@@ -1,7 +1,7 @@
 """Scores the method's events with the reference scorer, without a database."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from unittest import mock
 
 from burstmap.database.streams import Detector
@@ -13,7 +13,7 @@ from training.stories import truth
 
 def events_of(material, window, found, fitted, voices=2):
     detector = Detector(10, "city", None, None, "", voices, "en")
-    return method.events(found, lambda posts: material.judge(window, posts), detector, fitted)
+    return method.events(found, partial(material.judge, window), detector, fitted)
 
 
 def unplaced_events(found, fitted):

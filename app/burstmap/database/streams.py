@@ -13,6 +13,7 @@ from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
 from burstmap.database.vocabulary import FILTERS
 from burstmap.errors import BurstmapError
+from burstmap.gazetteer.finder import Finder
 
 # Raised whenever terms or filters change, so that stored posts are prepared again.
 TEXT_VERSION = "3"
@@ -117,6 +118,17 @@ def check_versions(conn: Connection, preparation: Preparation) -> None:
             "The stream's posts were prepared with another gazetteer or another Burstmap. "
             "`burstmap detect` prepares them again with this one."
         )
+
+
+_finders: dict[Preparation, Finder] = {}
+
+
+def finder_for(conn: Connection, preparation: Preparation) -> Finder:
+    """A process keeps the last one, with all that it has looked up, for loading and detection alike."""
+    if (finder := _finders.get(preparation)) is None:
+        _finders.clear()
+        finder = _finders[preparation] = places.finder(conn, preparation.focus)
+    return finder
 
 
 def _time_zone(conn: Connection, given: str) -> str:

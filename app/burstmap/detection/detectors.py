@@ -13,7 +13,7 @@ from burstmap.database.vocabulary import Level, Method
 from burstmap.errors import BurstmapError
 
 # Raised whenever a method's results change, so that stored events are detected again.
-METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "2"}
+METHOD_VERSIONS = {Method.PAPER: "1", Method.STORIES: "3"}
 DEFAULT_TERMS = 10
 DEFAULT_VOICES = 2
 DEFAULT_LANGUAGE = "en"

@@ -48,6 +48,8 @@ def _work(crew: Crew, stream: Stream, label: str, steps: list[str]) -> int:
             for window in crew.map(partial(_do_task, stream), repeat(steps, left["tasks"]), large=large):
                 done.add(window)
                 advance(1)
+                if large and Method.STORIES in steps:
+                    crew.conn.execute("SELECT link_ahead(%s)", (stream.stream_id,))
 
 
 def _do_task(stream: Stream, conn: Connection, steps: list[str]) -> int | None:

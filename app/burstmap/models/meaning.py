@@ -12,18 +12,21 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
-from burstmap.database.vocabulary import TYPES
+from burstmap.database.vocabulary import HARMLESS_TYPES, TYPES
 from burstmap.models.bert.checkpoint import MINILM, MULTILINGUAL, Base, is_english, untuned
 from burstmap.models.bert.encoder import Floats, dense
 from burstmap.models.bert.onnx_encoder import open_graph
 from burstmap.models.bert.runtime import base_tokenizer, open_encoder
 from burstmap.models.bert.states import Tokens, pass_through
+from burstmap.models.skimmer import Passages, evened, in_batches, shipped
 
 DIMENSIONS = 384
 MAX_TOKENS = 96  # a whole tweet, or the lead of an article
 MAX_CHARACTERS = 1500
 HEADS = Path(__file__).with_name("heads")
+LEAST_HARM = 0.2  # the chance of a report of a type that has a toll, from which skimming is not enough
 
+_HARMFUL = [kind not in HARMLESS_TYPES for kind in TYPES]
 _NO_MEANING = re.compile(r"(?<!\w)@\w+|[#\ud800-\udfff]")
 
 
@@ -58,23 +61,46 @@ class Reader:
         self._threads = threads
         self._models: dict[Side, _Model] = {}
 
-    def read(self, texts: Sequence[str], languages: Sequence[str | None] | None = None) -> Meanings:
-        """A text with no language is read as English. Clean posts of links and runs of hashtags first."""
+    def read(
+        self, texts: Sequence[str], languages: Sequence[str | None] | None = None, skim: bool = False
+    ) -> Meanings:
+        """A text with no language is read as English. Clean posts of links and runs of hashtags first.
+
+        With `skim`, an English text reaches the encoder only if the skimmer finds that it may report harm.
+        """
         if languages is None:
             languages = [None] * len(texts)
         sides = [ENGLISH if is_english(language) else OTHERS for language in languages]
         outputs = np.empty((len(texts), DIMENSIONS + 2 + len(TYPES)), np.float32)
         passages = [side.tokens(text) for side, text in zip(sides, texts, strict=True)]
-        for side in set(sides):
-            if side not in self._models:
-                self._models[side] = _Model(side, self._threads)
-            rows = [row for row, chosen in enumerate(sides) if chosen is side]
-            outputs[rows] = self._models[side].outputs([passages[row] for row in rows])
-        vectors, logits = outputs[:, :DIMENSIONS], outputs[:, DIMENSIONS:]
-        units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        odds = np.exp(logits.clip(-30, 30))
-        report, incident = (odds[:, :2] / (1 + odds[:, :2])).T
-        return Meanings(units, report, incident, odds[:, 2:] / odds[:, 2:].sum(axis=1, keepdims=True))
+        unread = np.ones(len(texts), bool)
+        for rows in in_batches([row for row, side in enumerate(sides) if skim and side is ENGLISH]):
+            outputs[rows] = _skimmed(Passages([passages[row] for row in rows]))
+            rough = _meanings(outputs[rows])
+            unread[rows] = rough.p_report * rough.types[:, _HARMFUL].sum(axis=1) >= LEAST_HARM
+        for side in ENGLISH, OTHERS:
+            if rows := [row for row, chosen in enumerate(sides) if chosen is side and unread[row]]:
+                if side not in self._models:
+                    self._models[side] = _Model(side, self._threads)
+                outputs[rows] = self._models[side].outputs([passages[row] for row in rows])
+        return _meanings(outputs)
+
+
+def _skimmed(passages: Passages) -> Floats:
+    skimmer = shipped("meaning")
+    states = skimmer.states(passages)
+    weighted = skimmer.look_up("words", passages.tokens)
+    weighted /= 1 + np.exp(-skimmer.dense("weight", states))
+    pooled = np.hstack([evened(passages.means(weighted)), passages.means(states)])
+    return np.hstack([skimmer.dense("space", pooled), skimmer.head(pooled)])
+
+
+def _meanings(outputs: Floats) -> Meanings:
+    vectors, logits = outputs[:, :DIMENSIONS], outputs[:, DIMENSIONS:]
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    odds = np.exp(logits.clip(-30, 30))
+    report, incident = (odds[:, :2] / (1 + odds[:, :2])).T
+    return Meanings(units, report, incident, odds[:, 2:] / odds[:, 2:].sum(axis=1, keepdims=True))
 
 
 class _Model:

@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from burstmap.ingest.text.supported import LANGUAGES
-from burstmap.ingest.text.terms import Tokenizer, Tokenizers, words
+from burstmap.ingest.text.terms import LINK, Tokenizer, Tokenizers, has_more_links, words
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,11 @@ def test_terms_split_alike_in_python_and_sql_whatever_was_read_before(texts, lan
 def test_the_short_cuts_give_the_terms_of_a_tokens_words(token, language):
     tokenizer = Tokenizers()[language]
     assert tokenizer.terms(token).split() == list(filter(None, map(tokenizer.term, words(token))))
+
+
+@given(
+    st.lists(st.sampled_from(["https://", "HTTP://", "t.co/", "WWW.", "a", " ", " "])).map("".join),
+    st.integers(0, 2),
+)
+def test_the_short_cut_counts_the_same_links(text, than):
+    assert has_more_links(text, than) == (len(LINK.findall(text)) > than)

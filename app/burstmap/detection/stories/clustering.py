@@ -37,13 +37,21 @@ def by_words(corpus: Corpus, fitted: Parameters) -> Integers:
         blocks = np.array_split(order, -(-len(order) // BLOCK))
         joined = np.empty(len(order), np.int64)
         for index, block in enumerate(blocks):
-            alike = likeness(centres[block], centres[block])
-            alike *= 1 - fitted.other_country * disagreement(named[block], named[block])
+            alike = _alike_in_words(centres[block], named[block], fitted)
             joined[block] = index * BLOCK + _linked(alike, fitted.same_words)
         groups = renumbered(joined)[groups]
         if len(blocks) == 1:
             break
     return groups[copies]
+
+
+def _alike_in_words(centres: csr_array, named: csr_array, fitted: Parameters) -> Floats:
+    """Most pairs share no term, so only the others are worked out."""
+    alike = likeness(centres, centres).tocoo()
+    placed = named.sum(axis=1).clip(max=1)
+    apart = placed[alike.row] * placed[alike.col] - (named @ named.T).toarray()[alike.row, alike.col]
+    alike.data *= 1 - fitted.other_country * apart.clip(min=0)
+    return np.asarray(alike.toarray())
 
 
 def by_meaning(corpus: Corpus, reading: Reading, fitted: Parameters) -> Integers:

@@ -1,6 +1,6 @@
 """One window's candidate posts and statistics, as plain values. Posts and terms are known by position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from burstmap.detection.event import Report
+from burstmap.detection.stories.parameters import FEWEST_SKIMMED
 from burstmap.detection.stories.tables import Floats, Integers, incidence
 from burstmap.detection.tolls import read_toll
 
@@ -61,6 +62,7 @@ class Corpus:
     recent_voices: float
     crowding: float = 0.0  # see crowding_of
     usual_tags: frozenset[str] = frozenset()
+    close_reading: bool = False  # see needs_close_reading
 
     def only(self, kept: Integers) -> Self:
         return replace(
@@ -137,6 +139,16 @@ class Corpus:
         return incidence([[post.language] for post in self.posts])
 
     @cached_property
+    def replies(self) -> Floats:
+        return np.array([post.text.startswith("@") for post in self.posts], float)
+
+    @cached_property
+    def counting(self) -> Floats:
+        """1 for each post that has a small number."""
+        small = np.array([len(name) < 4 and name.isdigit() for name in self.terms.names], float)
+        return np.asarray(self.usage @ small).clip(max=1)
+
+    @cached_property
     def days(self) -> Floats:
         """When each post was written, since the first."""
         seconds = [(post.created_at - self.posts[0].created_at).total_seconds() for post in self.posts]
@@ -149,3 +161,12 @@ def crowding_of(posts: Sequence[Report], terms: Terms, voices: float) -> float:
     having = sum(commonest in text.split() for text in texts)
     share = min(terms.voices.max() / (voices + 100), having / (len(texts) + 100))
     return float(np.clip(5 * share - 0.7, 0, 1))
+
+
+def needs_close_reading(crowding: float, usual_tags: Collection[str], p_incident: Floats) -> bool:
+    """Where all posts are on one hashtag or one crisis, a skimmer no longer tells their happenings apart.
+
+    Where they are few, it saves too little.
+    """
+    one_subject = crowding >= 0.5 and (usual_tags or p_incident.mean() >= 0.1)
+    return bool(one_subject) or len(p_incident) < FEWEST_SKIMMED

@@ -58,9 +58,11 @@ def keywords(terms: Sequence[str], posts: Sequence[Report]) -> dict[str, str]:
         if position >= READ_FOR_WORDS and all(spellings.values()):
             break
         term_of = tokenizers[post.language]
-        for place_in_text, word in enumerate(words(post.text[:OPENING])):
-            if (written := spellings.get(term_of[term_of.lower(word)])) is not None:
-                written[word] += 2 if place_in_text else 1  # a text's first capital says nothing
+        said = words(post.text[:OPENING])
+        for place_in_text, term in enumerate(map(term_of.__getitem__, map(term_of.lower, said))):
+            if term in spellings:
+                # A text's first capital says nothing.
+                spellings[term][said[place_in_text]] += 2 if place_in_text else 1
     return {term: _usual(written) for term, written in spellings.items() if written}
 
 

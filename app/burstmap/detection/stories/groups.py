@@ -103,8 +103,8 @@ class Groups:
             * (corpus.recent_voices > 0),
             "placed": mean @ corpus.countries.sum(axis=1).clip(max=1),
             "local": mean @ corpus.regions.sum(axis=1).clip(max=1),
-            "replies": mean @ np.array([post.text.startswith("@") for post in corpus.posts], float),
-            "counting": mean @ np.array([_counts(post.terms) for post in corpus.posts], float),
+            "replies": mean @ corpus.replies,
+            "counting": mean @ corpus.counting,
         }
 
     def _cohesion(self) -> Floats:
@@ -114,7 +114,3 @@ class Groups:
         with_itself = self.mean @ (own * own).sum(axis=1)[voice]
         together = (self.centres * self.centres).sum(axis=1) * self.voices
         return np.asarray((together - with_itself) / np.maximum(self.voices - 1, 1))
-
-
-def _counts(terms: str) -> bool:
-    return any(len(term) < 4 and term.isdigit() for term in terms.split())

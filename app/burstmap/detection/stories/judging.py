@@ -14,7 +14,8 @@ from burstmap.detection import detectors
 from burstmap.detection.event import Report
 from burstmap.detection.stories.corpus import GEOTAG
 from burstmap.detection.stories.placing import Judgement
-from burstmap.models.roles.classifier import Classifier
+from burstmap.models.bert.checkpoint import is_english
+from burstmap.models.roles.classifier import Classifier, Verdict, skimmed
 from burstmap.progress import progress
 
 # People are often, not always, where what they post about is.
@@ -37,6 +38,7 @@ class StoredMention(NamedTuple):
 
 
 Stored = Mapping[tuple[str, str], Sequence[StoredMention]]  # by source and post id
+Spans = Mapping[Report, Sequence[tuple[int, int]]]
 
 
 def stored_mentions(conn: Connection, stream: Stream, window: int, posts: Collection[Report]) -> Stored:
@@ -56,38 +58,48 @@ class StoredRoles:
     def __init__(self, conn: Connection, stream: Stream, detector: Detector, mentions: Stored) -> None:
         self._conn, self._stream, self._detector, self._mentions = conn, stream, detector, mentions
 
-    def judge(self, posts: Collection[Report]) -> dict[Report, dict[int, Judgement]]:
-        """For each post, the judgement of each mention by its start."""
+    def judge(self, posts: Collection[Report], skim: bool = False) -> dict[Report, dict[int, Judgement]]:
+        """For each post, the judgement of each mention by its start.
+
+        Skimmed verdicts are not stored, nor do stored ones replace them: no event may depend on past runs.
+        """
+        skimming = skim and bool(self._detector.speed) and not self._detector.model
         judged: dict[Report, dict[int, Judgement]] = {post: {GEOTAG: GEOTAG_JUDGEMENT} for post in posts}
-        unjudged = {}
+        to_skim, to_classify = {}, {}
         for post in posts:
             named = [mention for mention in self._mentions[post[:2]] if mention.start != GEOTAG]
-            if all(mention.role for mention in named):
+            spans = [(mention.start, mention.end) for mention in named]
+            if skimming and is_english(post.language):
+                to_skim[post] = spans
+            elif all(mention.role for mention in named):
                 judged[post] |= {m.start: Judgement(m.role or "", m.p_main or 0) for m in named}
             else:
-                unjudged[post] = [(mention.start, mention.end) for mention in named]
-        if unjudged:
-            for post, answers in self._classified(unjudged).items():
-                judged[post] |= answers
+                to_classify[post] = spans
+        rough = judgements(to_skim, skimmed([(post.text, own) for post, own in to_skim.items()]))
+        for post, answers in (rough | self._classified(to_classify)).items():
+            judged[post] |= answers
         return judged
 
-    def _classified(
-        self, spans: Mapping[Report, list[tuple[int, int]]]
-    ) -> dict[Report, dict[int, Judgement]]:
+    def _classified(self, spans: Spans) -> dict[Report, dict[int, Judgement]]:
+        if not spans:
+            return {}
         classifier = _classifier(self._detector.model, self._detector.speed or 0, self._detector.version)
         texts = [(post.text, own) for post, own in spans.items()]
-        verdicts = classifier.classify(texts, [post.language for post in spans])
-        judged = {
-            post: {
-                start: Judgement(answer.role, round(answer.p_main, 4))
-                for (start, _), answer in zip(own, answers, strict=True)
-            }
-            for (post, own), answers in zip(spans.items(), verdicts, strict=True)
-        }
+        judged = judgements(spans, classifier.classify(texts, [post.language for post in spans]))
         rows = [(*post[:2], start, *one) for post, own in judged.items() for start, one in own.items()]
         columns = map(list, zip(*rows, strict=True))
         self._conn.execute("SELECT store_roles(%s, %s, %s, %s, %s, %s)", (self._stream.stream_id, *columns))
         return judged
+
+
+def judgements(spans: Spans, verdicts: Sequence[Sequence[Verdict]]) -> dict[Report, dict[int, Judgement]]:
+    return {
+        post: {
+            start: Judgement(answer.role, round(answer.p_main, 4))
+            for (start, _), answer in zip(own, answers, strict=True)
+        }
+        for (post, own), answers in zip(spans.items(), verdicts, strict=True)
+    }
 
 
 def classify_stream(conn: Connection, stream: Stream) -> int:

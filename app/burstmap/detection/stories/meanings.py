@@ -12,7 +12,7 @@ from burstmap.models.meaning import MAX_CHARACTERS, Meanings, Reader
 
 REMEMBERED = 5 * MOST_READ
 
-_known: OrderedDict[tuple[str, str | None], tuple[Any, ...]] = OrderedDict()
+_known: OrderedDict[tuple[str, str | None, bool], tuple[Any, ...]] = OrderedDict()
 
 
 @cache
@@ -20,10 +20,10 @@ def _reader() -> Reader:
     return Reader(threads=1)
 
 
-def meanings_of(texts: Sequence[tuple[str, str | None]]) -> Meanings:
-    keys = [(text[:MAX_CHARACTERS], language) for text, language in texts]
+def meanings_of(texts: Sequence[tuple[str, str | None]], skim: bool) -> Meanings:
+    keys = [(text[:MAX_CHARACTERS], language, skim) for text, language in texts]
     if new := [key for key in dict.fromkeys(keys) if key not in _known]:
-        read = _reader().read([text for text, _ in new], [language for _, language in new])
+        read = _reader().read([key[0] for key in new], [key[1] for key in new], skim)
         for key, (vector, *rest) in zip(new, zip(*read, strict=True), strict=True):
             _known[key] = vector.copy(), *rest
     for key in keys:

@@ -51,7 +51,7 @@ def pair_features(groups: Groups, reading: Reading, joining: Integers, leaders: 
     types, days = of_read @ reading.meanings.types, mean @ corpus.days
     meaning = products(units(of_read @ reading.meanings.vectors))
     foreign = 1 - products((mean @ corpus.languages).toarray())
-    words = likeness(terms[joining], terms[leaders])
+    words = likeness(terms[joining], terms[leaders]).toarray()
     where = units(mean @ _directions(corpus))
     placed = (where * where).sum(axis=1, keepdims=True)
     far = (products(where) < REACH) * products(placed)

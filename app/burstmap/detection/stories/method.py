@@ -19,7 +19,8 @@ from burstmap.detection.stories.reading import Read, Reading, read_sample
 from burstmap.detection.stories.resolving import resolved
 from burstmap.detection.stories.tables import Floats, Integers, averaging, renumbered, units
 
-Judge = Callable[[Collection[Report]], dict[Report, dict[int, placing.Judgement]]]
+# Of posts, and whether they may be skimmed.
+Judge = Callable[[Collection[Report], bool], dict[Report, dict[int, placing.Judgement]]]
 
 WATCHED = 0.15  # of all voices
 VOTERS = 400  # of an event's posts, how many vote on its place
@@ -129,9 +130,13 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
             resolved(corpus, voters),
             minor=position >= MAJOR_EVENTS and kinds[group] in HARMLESS_TYPES,
         )
-    wanted = {post for ballot in ballots.values() for post in ballot.posts_to_judge()}
-    verdicts = judge([corpus.posts[post] for post in sorted(wanted)])
-    judged = {post: verdicts[corpus.posts[post]] for post in wanted}
+    judged: dict[int, dict[int, placing.Judgement]] = {}
+    lesser = chosen[MAJOR_EVENTS if corpus.close_reading else 0 :]
+    skimmed = {group for group in lesser if kinds[group] in HARMLESS_TYPES}
+    for skim, among in (True, skimmed), (False, ballots.keys() - skimmed):
+        wanted = {post for group in among for post in ballots[group].posts_to_judge()}
+        verdicts = judge([corpus.posts[post] for post in sorted(wanted)], skim)
+        judged |= {post: verdicts[corpus.posts[post]] for post in wanted}
 
     embeddings = units(of_read @ reading.meanings.vectors).astype(float).round(5)
     leading, telling = groups.leading_terms(detector.terms)

@@ -16,6 +16,7 @@ FILE = Path(__file__).with_suffix(".json")
 LEAST_REPORT = 0.08  # SQL passes over posts with a lower p_report
 BLOCK = 1200  # texts whose terms are compared at once
 FEWEST_READ, MOST_READ = 150, 4500  # texts that the encoder reads, in general news and in a hashtag stream
+FEWEST_SKIMMED = 40  # candidates. A window with fewer is read by the encoders alone
 LEADERS = 300  # groups that others may join
 
 Weights = Mapping[str, float]

@@ -15,7 +15,8 @@ from burstmap.detection.stories.tables import Floats, Integers, standings, stron
 from burstmap.detection.stories.tags import own_words
 from burstmap.models.meaning import Meanings
 
-Read = Callable[[Sequence[tuple[str, str | None]]], Meanings]  # of texts, each with its language
+# Of texts, each with its language, and whether they may be skimmed.
+Read = Callable[[Sequence[tuple[str, str | None]], bool], Meanings]
 
 STAND_INS = 60  # of a group, among which an unread post finds the one most like it
 SUBJECTS = 50  # groups. With this many, half of their mean is taken to be the stream's own subject
@@ -77,9 +78,8 @@ def read_sample(
     """The posts of the groups that are worth reading, and a reading of those."""
     corpus = groups.corpus
     chosen, standing = _chosen(groups, fitted, lone_reports)
-    meanings = read(
-        [(own_words(corpus.posts[at], corpus.usual_tags), corpus.posts[at].language) for at in chosen]
-    )
+    texts = [(own_words(corpus.posts[at], corpus.usual_tags), corpus.posts[at].language) for at in chosen]
+    meanings = read(texts, not corpus.close_reading)
     kept = np.flatnonzero(np.isin(groups.of_post, groups.of_post[chosen]))
 
     stand_ins = np.full(len(corpus.posts), -1)

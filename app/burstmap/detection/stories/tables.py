@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 
 ONE_TERM = 0.2  # what a product counts for if it all comes from one term
+TINY = np.float32(1e-18)  # keeps a product of two squares from rounding to 0, which would drop its cell
 
 
 def renumbered(groups: Integers) -> Integers:
@@ -48,14 +49,18 @@ def standings(groups: Integers, worth: Floats) -> Integers:
 
 
 def strongest(table: csr_array, k: int) -> tuple[Integers, Floats]:
-    """The columns and the values of each row's k largest. A shorter row ends in zeros."""
+    """The columns and the values of each row's k largest. None is negative, and a short row ends in zeros."""
     table.sort_indices()
-    rows = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
-    standing = standings(rows, table.data)
-    top = standing < k
     columns, values = np.zeros((table.shape[0], k), np.int64), np.zeros((table.shape[0], k))
-    columns[rows[top], standing[top]] = table.indices[top]
-    values[rows[top], standing[top]] = table.data[top]
+    left, lengths = table.data.copy(), np.diff(table.indptr)
+    rows = np.flatnonzero(lengths)
+    starts, lengths = table.indptr[rows], lengths[rows]
+    for standing in range(min(k, lengths.max(initial=0))):
+        best = np.maximum.reduceat(left, starts)
+        equal = np.flatnonzero(left == np.repeat(best, lengths))
+        at = equal[np.searchsorted(equal, starts)]
+        columns[rows, standing], values[rows, standing] = table.indices[at] * (best > 0), best
+        left[at] = 0
     return columns, values
 
 
@@ -66,8 +71,15 @@ def disagreement(left: csr_array, right: csr_array) -> Floats:
     return apart
 
 
-def likeness(left: csr_array, right: csr_array) -> Floats:
+def likeness(left: csr_array, right: csr_array) -> csr_array:
     """Products of rows of terms. They count in full only if they rest on several: any two posts share one."""
-    products = (left @ right.T).toarray()
-    from_one_term = ((left * left) @ (right * right).T).toarray() / (products * products + np.float32(1e-12))
-    return np.asarray(products * (ONE_TERM + 2 * (1 - from_one_term)).clip(ONE_TERM, 1))
+    across = csr_array(right.T)
+    # Terms weigh more than 0, so the two products fill the same cells, in the same order.
+    products, squares = left @ across, _squared(left) @ _squared(across)
+    from_one_term = squares.data / (products.data**2 + np.float32(1e-12))
+    products.data *= (ONE_TERM + 2 * (1 - from_one_term)).clip(ONE_TERM, 1)
+    return products
+
+
+def _squared(table: csr_array) -> csr_array:
+    return csr_array((table.data**2 + TINY, table.indices, table.indptr), table.shape)

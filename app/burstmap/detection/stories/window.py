@@ -5,13 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from burstmap.database import places
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records
-from burstmap.database.streams import Detector, Preparation, Stream
+from burstmap.database.streams import Detector, Stream, finder_for
 from burstmap.detection.event import Event, Report
 from burstmap.detection.stories import tags
-from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms, crowding_of
+from burstmap.detection.stories.corpus import Corpus, Mention, Place, Terms, crowding_of, needs_close_reading
 from burstmap.detection.stories.judging import StoredMention, StoredRoles, stored_mentions
 from burstmap.detection.stories.meanings import meanings_of
 from burstmap.detection.stories.method import detect
@@ -50,7 +49,7 @@ def read_window(
         return None
     stored = stored_mentions(conn, stream, window, posts)
 
-    finder = _finder(conn, stream.preparation)
+    finder = finder_for(conn, stream.preparation)
     mentions = [[_mention(finder, post, each) for each in stored.get(post[:2], ())] for post in posts]
     paths = (path for own in mentions for m in own for path in (m.path, *(path for path, _ in m.bearers)))
     query = "SELECT * FROM place_statistics(%s, %s, %s::integer[])"
@@ -72,18 +71,9 @@ def read_window(
         recent_voices=total["recent"],
         crowding=crowding,
         usual_tags=usual_tags,
+        close_reading=needs_close_reading(crowding, usual_tags, np.array(p_incident)),
     )
     return corpus.only(np.array(worded)), stored
-
-
-_finders: dict[Preparation, Finder] = {}
-
-
-def _finder(conn: Connection, preparation: Preparation) -> Finder:
-    if preparation not in _finders:
-        _finders.clear()
-        _finders[preparation] = places.finder(conn, preparation.focus)
-    return _finders[preparation]
 
 
 def _mention(finder: Finder, post: Report, stored: StoredMention) -> Mention:

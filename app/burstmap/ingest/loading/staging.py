@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from burstmap.database import places
 from burstmap.database.connection import Connection
-from burstmap.database.streams import Preparation, check_versions
-from burstmap.gazetteer.finder import Finder
+from burstmap.database.streams import Preparation, check_versions, finder_for
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.preparing import Preparer
 
@@ -17,21 +15,20 @@ _POST_TYPES = [
 _PREPARED_TYPES = ["text", "text", "int4", "text", "float4", "float4"]
 _MENTION_TYPES = ["int4", "int4", "int4", "int4", "bool", "text", "bool", "float4"]
 
-_last_used: dict[Preparation, tuple[Preparer, Finder]] = {}
+_last_used: dict[Preparation, Preparer] = {}
 
 
-def _tools(conn: Connection, preparation: Preparation) -> tuple[Preparer, Finder]:
+def _preparer(conn: Connection, preparation: Preparation) -> Preparer:
     if preparation not in _last_used:
-        finder = places.finder(conn, preparation.focus)
         check_versions(conn, preparation)
         _last_used.clear()
-        _last_used[preparation] = Preparer(preparation), finder
+        _last_used[preparation] = Preparer(preparation)
     return _last_used[preparation]
 
 
 def stage(conn: Connection, preparation: Preparation, posts: Sequence[Post]) -> None:
     """Fill the staging tables, which empty when the transaction ends."""
-    preparer, finder = _tools(conn, preparation)
+    finder, preparer = finder_for(conn, preparation), _preparer(conn, preparation)
     # One pass for each tool, so that its tables stay in the processor's cache. Copies are prepared once.
     prepared = preparer.prepare(posts)
     find = cache(finder.find)

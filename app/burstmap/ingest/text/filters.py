@@ -5,7 +5,7 @@ from collections.abc import Collection
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.sentences import RETWEET
 from burstmap.ingest.text.supported import LANGUAGES
-from burstmap.ingest.text.terms import HANDLE, LINK
+from burstmap.ingest.text.terms import HANDLE, has_more_links
 
 MOST_LINKS = 2
 MOST_HANDLES = 2
@@ -19,7 +19,7 @@ def exclusion(
     "retweets" comes last, so that it marks those with nothing else against them, which `stories` reads.
     """
     text = post.text
-    if text.count(".") > MOST_LINKS and "links" in filters and len(LINK.findall(text)) > MOST_LINKS:
+    if text.count(".") > MOST_LINKS and "links" in filters and has_more_links(text, MOST_LINKS):
         return "links"
     if text.count("@") > MOST_HANDLES and "handles" in filters and _handles(text) > MOST_HANDLES:
         return "handles"

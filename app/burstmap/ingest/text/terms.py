@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib.resources import files
 
 import Stemmer
@@ -34,11 +34,18 @@ def without_links(text: str) -> str:
     return LINK.sub(" ", text) if "/" in text or "www." in text.lower() else text
 
 
-def words(text: str) -> Iterator[str]:
+def has_more_links(text: str, than: int) -> bool:
+    rest, usual = _USUAL_LINK.subn(" ", text)
+    return (usual > than or "/" in rest or "www." in rest.lower()) and len(LINK.findall(text)) > than
+
+
+def words(text: str) -> list[str]:
     """The words of a text as they are written."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS)
-    return (_CLITIC.sub("", word) for word in _WORD.findall(HANDLE.sub(" ", without_links(text))))
+    text = without_links(text)
+    found = _WORD.findall(HANDLE.sub(" ", text) if "@" in text else text)
+    return [_CLITIC.sub("", word) for word in found] if "'" in text or "’" in text else found
 
 
 def folded(word: str) -> str:

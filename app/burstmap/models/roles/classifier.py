@@ -1,22 +1,23 @@
 """Judges mentions with a trained model."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from burstmap.errors import BurstmapError
-from burstmap.models.bert.checkpoint import Base, Checkpoint, is_english
+from burstmap.models.bert.checkpoint import MINILM, Base, Checkpoint, is_english
 from burstmap.models.bert.encoder import encode_all
 from burstmap.models.bert.runtime import base_tokenizer, open_encoder
 from burstmap.models.roles import model
-from burstmap.models.roles.contexts import Span, windows
+from burstmap.models.roles.contexts import Span, Window, windows
 from burstmap.models.roles.exits import Exits, Judging, Verdict, Verdicts
-from burstmap.models.roles.model import DEFAULT_SPEED, model_version
+from burstmap.models.roles.model import DEFAULT_SPEED, WindowStyle, model_version
+from burstmap.models.roles.skimming import skim
 
-__all__ = ["DEFAULT_SPEED", "Classifier", "Verdict", "model_version"]
+__all__ = ["DEFAULT_SPEED", "Classifier", "Verdict", "model_version", "skimmed"]
 
 Marked = tuple[str, Sequence[Span]]
 
@@ -71,20 +72,37 @@ class _Judge:
         self._encoder = open_encoder(checkpoint, threads)
 
     def classify(self, texts: Sequence[Marked]) -> list[list[Verdict]]:
-        read = [list(windows(text, spans, self._tokenizer, self._style)) for text, spans in texts]
-        every = (window for text_windows in read for window, _ in text_windows)
+        return _answers(texts, self._tokenizer, self._style, self._judge)
+
+    def _judge(self, every: Iterable[Window]) -> Verdicts:
         judged: Verdicts = {}
         batch = partial(Judging, self._exits, judged)
         encode_all(self._encoder, every, lambda window: len(window.tokens), batch)
-        answers = []
-        for text_windows in read:
-            verdicts = {
-                index: judged[window][span]
-                for window, members in text_windows
-                for index, span in zip(members, window.spans, strict=True)
-            }
-            answers.append([verdicts[index] for index in range(len(verdicts))])
-        return answers
+        return judged
+
+
+def skimmed(texts: Sequence[Marked]) -> list[list[Verdict]]:
+    """Rougher verdicts on English texts, at a small part of the cost."""
+    return _answers(texts, base_tokenizer(MINILM), WindowStyle.SENTENCE, skim) if texts else []
+
+
+def _answers(
+    texts: Sequence[Marked],
+    tokenizer: Tokenizer,
+    style: WindowStyle,
+    judge: Callable[[Iterable[Window]], Verdicts],
+) -> list[list[Verdict]]:
+    read = [list(windows(text, spans, tokenizer, style)) for text, spans in texts]
+    judged = judge(window for text_windows in read for window, _ in text_windows)
+    answers = []
+    for text_windows in read:
+        verdicts = {
+            index: judged[window][span]
+            for window, members in text_windows
+            for index, span in zip(members, window.spans, strict=True)
+        }
+        answers.append([verdicts[index] for index in range(len(verdicts))])
+    return answers
 
 
 def _tokenizer(path: Path) -> Tokenizer:

@@ -49,8 +49,8 @@ class Exits:
         logits = dense(hidden, self._weights, f"heads.{layer}.2") / self._temperatures[layer]
         last = layer == len(self._temperatures) - 1
         return [
-            _verdict(*p) if last or uncertainty(p) < self._speed else None
-            for p in map(_softmax, logits.tolist())
+            verdict_of(*p) if last or uncertainty(p) < self._speed else None
+            for p in map(softmax, logits.tolist())
         ]
 
 
@@ -87,11 +87,11 @@ class Judging:
         return staying
 
 
-def _softmax(logits: list[float]) -> list[float]:
+def softmax(logits: list[float]) -> list[float]:
     powers = [math.exp(logit - max(logits)) for logit in logits]
     return [power / sum(powers) for power in powers]
 
 
-def _verdict(main: float, secondary: float, none: float) -> Verdict:
+def verdict_of(main: float, secondary: float, none: float) -> Verdict:
     role: Role = "none" if none > 0.5 else "main" if main > secondary else "secondary"
     return Verdict(role, main, 1 - none)

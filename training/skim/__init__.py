@@ -1,0 +1,1 @@
+"""Distils the skimmers from the English encoders."""
