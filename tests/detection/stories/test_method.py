@@ -177,17 +177,15 @@ def test_classifying_every_mention_changes_no_event(detect, cli, db, stream):
 
 COUNTRIES = {
     "Portugal": "{0} raises its minimum wage/Minimum wage to rise in {0}/{0} lifts minimum wage by a tenth",
-    "Kenya": "{0} central bank cuts rates/Central bank of {0} cuts its rates/Rates cut by {0} central bank",
+    "Kenya": "{0} bans plastic bags/Plastic bags banned in {0}/{0} outlaws plastic bags",
     "Peru": "{0} copper exports hit record/Record copper exports for {0}/{0} posts record exports of copper",
     "Norway": "{0} parliament passes budget/Budget passes in {0} parliament/{0} parliament backs budget",
     "Vietnam": "{0} signs trade pact/Trade pact signed by {0}/{0} agrees to a new trade pact",
-    "Ghana": "{0} president sacks minister/President of {0} sacks minister/Minister sacked by {0} president",
+    "Ghana": "{0} sells its state airline/State airline of {0} is sold/{0} agrees sale of state airline",
     "Nepal": "{0} sets election date/Election date set in {0}/{0} names the date of its election",
 }
-
-
 NEWS = [post for name, texts in COUNTRIES.items() for post in told(5, texts.split("/"), name)]
-RETOLD = [(day, f"{text}, {source} says") for day, text, *_ in NEWS for source in ("paper", "radio")]
+RETOLD = [(day, f"{text} on {when}") for day, text, *_ in NEWS for when in ("Friday", "Saturday")]
 
 
 @pytest.mark.parametrize(
