@@ -51,7 +51,8 @@ CREATE TYPE detected_event AS (  -- noqa: disable=LT01
     voices bigint[],
     places jsonb,
     claims jsonb,
-    embedding text
+    embedding text,
+    skimmed boolean
 );
 
 -- A former event and a detected one that share posts.
@@ -158,26 +159,26 @@ BEGIN
     INSERT INTO event AS e (
         event_id, stream_id, method, window_start, window_end, first_reported_at, last_reported_at,
         detected_rank, rank, score, detected_type, detected_place_id, place_id, place_confidence, geom, terms,
-        keywords, synopsis, synopsis_source, synopsis_post_id, post_count, voice_count, language
+        keywords, synopsis, synopsis_source, synopsis_post_id, post_count, voice_count, language, skimmed
     )
     SELECT
         ids[d.rank], of_stream, of_method, span.since, span.until, d.first_reported_at,
         greatest(d.first_reported_at, d.last_reported_at), d.rank, d.rank, d.score, d.type, d.place_id,
         d.place_id, d.place_confidence, (SELECT geom FROM place WHERE place_id = d.place_id), d.terms,
         d.keywords, d.synopsis, d.synopsis_source, d.synopsis_post_id, cardinality(d.post_ids), d.voice_count,
-        d.language
+        d.language, d.skimmed
     FROM unnest(detected) AS d
     ON CONFLICT (event_id) DO UPDATE SET
         (
             window_start, window_end, first_reported_at, last_reported_at, detected_rank, score,
             detected_type, detected_place_id, place_confidence, terms, keywords, synopsis, synopsis_source,
-            synopsis_post_id, post_count, voice_count, language, offcut
+            synopsis_post_id, post_count, voice_count, language, skimmed, offcut
         ) = (
             excluded.window_start, excluded.window_end, excluded.first_reported_at, excluded.last_reported_at,
             excluded.rank, excluded.score, excluded.detected_type, excluded.place_id,
             excluded.place_confidence, excluded.terms, excluded.keywords, excluded.synopsis,
             excluded.synopsis_source, excluded.synopsis_post_id, excluded.post_count, excluded.voice_count,
-            excluded.language, false
+            excluded.language, excluded.skimmed, false
         ),
         place_id = coalesce(e.corrected_place_id, excluded.place_id),
         geom = CASE WHEN e.corrected_place_id IS NULL THEN excluded.geom ELSE e.geom END;

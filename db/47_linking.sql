@@ -82,7 +82,7 @@ BEGIN
         GROUP BY 1
     )
     SELECT
-        t.thread_id, t.closeness, f.meaning + f.nearest, f.terms,
+        t.thread_id, t.closeness, (f.meaning + f.nearest) * f.discount, f.terms,
         (f.same_country IS FALSE AND f.km > 300)::integer::float8,
         (f.same_site IS TRUE)::integer::float8,
         (f.same_site IS FALSE AND f.same_country AND spreads IS NOT TRUE)::integer::float8,
@@ -103,6 +103,8 @@ BEGIN
             -(own_meaning <#> l2_normalize(sum(m.embedding ORDER BY m.window_start, m.detected_rank)))
                 AS meaning,
             max(-(own_meaning <#> m.embedding)) AS nearest,
+            -- The skimmer misses particulars, so two of its vectors lie a twentieth closer than BERT's would.
+            1 - 0.05 * avg((e.skimmed AND m.skimmed)::integer::float8) AS discount,
             -- Two languages have no terms in common, so their meaning stands in.
             max(CASE
                 WHEN m.language <> e.language THEN (own_meaning <#> m.embedding) ^ 2 / 2

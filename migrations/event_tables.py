@@ -81,6 +81,7 @@ event = Table(
     Column("toll_post_id", Bytewise),
     flag("confirmed"),
     flag("offcut"),  # a lesser piece of an event whose window was cut anew, until it is detected
+    flag("skimmed"),  # its embedding is the skimmer's
     Index(None, "stream_id", "method", "first_reported_at"),
     Index(None, "window_start"),
     Index(None, "story_id"),

@@ -81,6 +81,7 @@ def _detected(conn, name, rank):
         "post_ids": post_ids,
         "places": [[place, "main", 0.8], *([[secondary, "secondary", 0.3]] if secondary else [])],
         "embedding": _embeddings()[name],
+        "skimmed": False,
     }
 
 

@@ -44,8 +44,8 @@ def _widen_events() -> None:
     ):
         for name in names.split():
             op.add_column("event", sa.Column(name, kind), schema=SCHEMA)
-    op.add_column("event", _flag("confirmed"), schema=SCHEMA)
-    op.add_column("event", _flag("offcut"), schema=SCHEMA)
+    for name in "confirmed", "offcut", "skimmed":
+        op.add_column("event", _flag(name), schema=SCHEMA)
     op.add_column("event_post", sa.Column("voice", sa.BigInteger), schema=SCHEMA)
     # Vectors of two models are never compared. Detection makes them anew.
     op.execute("TRUNCATE event_embedding")

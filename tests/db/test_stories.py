@@ -191,3 +191,12 @@ def test_new_stories_are_named_without_reading_all_the_others(desk):
         desk.conn.execute("SELECT link_stories(%s)", [desk.id])
         assert column(desk.conn, query)[0] - before < 10
     assert len(desk.stories()) == 30
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cosine"), [(True, True, 0.95), (True, False, 1), (False, True, 1)]
+)
+def test_the_likeness_of_two_skimmed_events_is_discounted(desk, first, second, cosine):
+    earlier, later = desk.detect(FLOOD[0]._replace(skimmed=first), FLOOD[1]._replace(skimmed=second))
+    query = "SELECT meaning / 2 FROM link_features(%s, %s, '-infinity')"
+    assert column(desk.conn, query, later.event_id, [earlier.event_id]) == [pytest.approx(cosine, abs=1e-4)]

@@ -25,6 +25,7 @@ class Told(NamedTuple):
     posts: list
     place: str | None = "Porto"
     type: str = "flood"
+    skimmed: bool = False
 
 
 def post(day, text="More on it", author=None):
@@ -133,4 +134,5 @@ class Desk:
             embedding=meaning(told.subject),
             type=told.type,
             voices=voices,
+            skimmed=told.skimmed,
         )

@@ -39,3 +39,4 @@ class Event:
     type: str | None = None
     # For each post, a number that it shares with the other posts of its voice in this event.
     voices: Sequence[int] = ()
+    skimmed: bool = False  # its embedding is the skimmer's

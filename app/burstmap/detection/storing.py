@@ -41,6 +41,7 @@ def _payload(events: Sequence[Event]) -> str:
             "claims": [] if event.type in HARMLESS_TYPES else list(_claims(event)),
             "places": list(map(tuple, event.places)),
             "embedding": None if event.embedding is None else orjson.dumps(event.embedding).decode(),
+            "skimmed": event.skimmed,
         }
         for rank, event in enumerate(events, 1)
     ]

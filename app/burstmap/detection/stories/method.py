@@ -18,6 +18,7 @@ from burstmap.detection.stories.parameters import FITTED, Parameters, weigh
 from burstmap.detection.stories.reading import Read, Reading, read_sample
 from burstmap.detection.stories.resolving import resolved
 from burstmap.detection.stories.tables import Floats, Integers, averaging, renumbered, units
+from burstmap.models.bert.checkpoint import is_english
 
 # Of posts, and whether they may be skimmed.
 Judge = Callable[[Collection[Report], bool], dict[Report, dict[int, placing.Judgement]]]
@@ -164,6 +165,7 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
                 embedding=embeddings[group].tolist(),
                 type=kind,
                 voices=[_voice(corpus, first) for first in groups.first_of_voice[members[group]]],
+                skimmed=group in skimmed and not corpus.close_reading and is_english(reports[0].language),
             )
         )
     return found_events
