@@ -89,7 +89,8 @@ class Corpus:
         """Each term's rarity times its burst. The hashtags that collected a stream have neither."""
         terms = self.terms
         rarity = np.log((self.voices + self.recent_voices + 100) / (terms.voices + terms.recent + 1))
-        weights: Floats = rarity * np.log1p(terms.voices / (terms.expected + 3))
+        # A pruned history can count a term more often than its voices, and `likeness` needs weights above 0.
+        weights: Floats = rarity.clip(min=1e-5) * np.log1p(terms.voices / (terms.expected + 3))
         return weights
 
     @cached_property

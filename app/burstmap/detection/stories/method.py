@@ -131,13 +131,10 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
             resolved(corpus, voters),
             minor=position >= MAJOR_EVENTS and kinds[group] in HARMLESS_TYPES,
         )
-    judged: dict[int, dict[int, placing.Judgement]] = {}
     lesser = chosen[MAJOR_EVENTS if corpus.close_reading else 0 :]
     skimmed = {group for group in lesser if kinds[group] in HARMLESS_TYPES}
-    for skim, among in (True, skimmed), (False, ballots.keys() - skimmed):
-        wanted = {post for group in among for post in ballots[group].posts_to_judge()}
-        verdicts = judge([corpus.posts[post] for post in sorted(wanted)], skim)
-        judged |= {post: verdicts[corpus.posts[post]] for post in wanted}
+    judged = _judged(corpus, judge, [ballots[group] for group in skimmed], skim=True)
+    judged |= _judged(corpus, judge, [ballots[group] for group in ballots.keys() - skimmed], skim=False)
 
     embeddings = units(of_read @ reading.meanings.vectors).astype(float).round(5)
     leading, telling = groups.leading_terms(detector.terms)
@@ -169,6 +166,14 @@ def events(found: Happenings, judge: Judge, detector: Detector, fitted: Paramete
             )
         )
     return found_events
+
+
+def _judged(
+    corpus: Corpus, judge: Judge, ballots: Collection[placing.Ballot], skim: bool
+) -> dict[int, dict[int, placing.Judgement]]:
+    wanted = sorted({post for ballot in ballots for post in ballot.posts_to_judge()})
+    verdicts = judge([corpus.posts[post] for post in wanted], skim)
+    return {post: verdicts[corpus.posts[post]] for post in wanted}
 
 
 def _kind(chances: Floats, deadly: bool) -> str:
