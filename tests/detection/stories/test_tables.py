@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from burstmap.detection.stories.tables import ONE_TERM, likeness, strongest
 
 tables = arrays(
-    np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.sampled_from([0, 0, 1e-15, 0.25, 1])
+    np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.sampled_from([0, 0, 2**-50, 0.25, 1])
 )
 
 
