@@ -1,4 +1,4 @@
-"""How far the skimmers agree with BERT on streams that they were not taught from, and their CPU time.
+"""How far the skimmers agree with BERT on the scored streams and the wire, and their CPU time.
 
 python -m tools.benchmarks.skimmers DATA
 """
