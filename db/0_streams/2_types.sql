@@ -4,38 +4,27 @@ CREATE VIEW burstmap.event_types AS
 SELECT type, has_toll, covers, family, reach_km, lasts, site_share::float8, prominence::float8
 FROM (
     VALUES
-    ('attack', true, 'violence', 30, false, 0.1, 1.0),
-    ('protest', true, 'protest', 50, false, 0.1, 1.0),
-    ('accident', true, 'accident', 50, false, 0.1, 1.0),
-    ('fire', true, 'accident', 80, true, 0.1, 1.0),
-    ('earthquake', true, 'earthquake', 600, true, 0.1, 1.0),
-    ('flood', true, 'weather', 400, true, 0.1, 1.0),
-    ('storm', true, 'weather', 1500, true, 0.1, 1.0),
-    ('hazard', true, 'weather', 150, true, 0.1, 1.0),
-    ('disease', true, 'disease', 1500, true, 0.1, 1.0),
-    ('crime', true, 'violence', 30, false, 0.1, 0.8),
-    ('politics', false, 'politics', null, false, 0.5, 0.8),
-    ('business', false, 'business', null, false, 0.5, 0.3),
-    ('sport', false, 'sport', null, false, 0.3, 0.5),
-    ('other', false, 'other', null, false, 0.3, 0.5)
-) AS traits (type, has_toll, family, reach_km, lasts, site_share, prominence)
-INNER JOIN (
-    VALUES
-    ('attack', 'armed attack, battle, air strike, bombing, mass shooting, capture of a town'),
-    ('protest', 'demonstration, riot, strike'),
-    ('accident', 'transport or industrial accident, collapse, stampede, drowning'),
-    ('fire', 'fire, wildfire'),
-    ('earthquake', 'earthquake, tsunami'),
-    ('flood', 'flood'),
-    ('storm', 'storm, cyclone, tornado'),
-    ('hazard', 'landslide, avalanche, volcano, heat, drought, lightning'),
-    ('disease', 'outbreak'),
-    ('crime', 'murder, local shooting, arrest, trial, execution'),
-    ('politics', 'government, diplomacy, election, sanction, aid'),
-    ('business', 'companies, markets, the economy'),
-    ('sport', 'sport'),
-    ('other', 'anything else')
-) AS meanings (type, covers) USING (type);  -- noqa: ST07
+    (
+        'attack', true, 'violence', 30, false, 0.1, 1.0,
+        'armed attack, battle, air strike, bombing, mass shooting, capture of a town'
+    ),
+    ('protest', true, 'protest', 50, false, 0.1, 1.0, 'demonstration, riot, strike'),
+    (
+        'accident', true, 'accident', 50, false, 0.1, 1.0,
+        'transport or industrial accident, collapse, stampede, drowning'
+    ),
+    ('fire', true, 'accident', 80, true, 0.1, 1.0, 'fire, wildfire'),
+    ('earthquake', true, 'earthquake', 600, true, 0.1, 1.0, 'earthquake, tsunami'),
+    ('flood', true, 'weather', 400, true, 0.1, 1.0, 'flood'),
+    ('storm', true, 'weather', 1500, true, 0.1, 1.0, 'storm, cyclone, tornado'),
+    ('hazard', true, 'weather', 150, true, 0.1, 1.0, 'landslide, avalanche, volcano, heat, drought, lightning'),
+    ('disease', true, 'disease', 1500, true, 0.1, 1.0, 'outbreak'),
+    ('crime', true, 'violence', 30, false, 0.1, 0.8, 'murder, local shooting, arrest, trial, execution'),
+    ('politics', false, 'politics', null, false, 0.5, 0.8, 'government, diplomacy, election, sanction, aid'),
+    ('business', false, 'business', null, false, 0.5, 0.3, 'companies, markets, the economy'),
+    ('sport', false, 'sport', null, false, 0.3, 0.5, 'sport'),
+    ('other', false, 'other', null, false, 0.3, 0.5, 'anything else')
+) AS traits (type, has_toll, family, reach_km, lasts, site_share, prominence, covers);
 COMMENT ON VIEW burstmap.event_types IS 'The types of events and stories.';
 COMMENT ON COLUMN burstmap.event_types.type IS 'Its name.';
 COMMENT ON COLUMN burstmap.event_types.has_toll IS 'Whether a toll is read from its posts.';

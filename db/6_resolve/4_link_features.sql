@@ -21,7 +21,7 @@ CROSS JOIN LATERAL (SELECT embedding, words FROM event_embedding WHERE event_id 
 LEFT JOIN LATERAL (
     SELECT g.path, g.level, g.geom FROM place AS g WHERE g.place_id = e.detected_place_id LIMIT 1
 ) AS p ON TRUE
-LEFT JOIN burstmap.event_types AS k ON e.detected_type = k.type
+LEFT JOIN LATERAL (SELECT * FROM burstmap.event_types WHERE type = e.detected_type LIMIT 1) AS k ON TRUE
 WHERE e.method = 'stories' AND e.detected_rank IS NOT NULL;
 
 -- A window's events take their turns in this order: reports first, so that their aftermath can join them.

@@ -13,8 +13,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from burstmap.claims.bert.checkpoint import MULTILINGUAL, is_english
+from burstmap.claims.network import outputs_of
 from burstmap.claims.numerals import find_numerals
-from burstmap.claims.reader import Text, read_with
+from burstmap.claims.passage import passage_of
+from burstmap.claims.reader import Text, claim_of
 from burstmap.claims.roles import examples as roles
 from burstmap.claims.roles.classifier import Opened
 from burstmap.claims.roles.training import Options
@@ -92,8 +94,13 @@ def pools(data: Path, side: str, claims: Sequence[Example], chance: random.Rando
 def scores(network: Opened, held_out: Sequence[Example]) -> dict[str, dict[str, float]]:
     """By source, the shares of the texts whose stance, type and figures are read as they were labelled."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for example, claim in zip(held_out, read_with(network, [Text(*e[:2]) for e in held_out]), strict=True):
-        tally = tallies[example.source]
+    passages = [passage_of(*example[:2], (), network.tokenizer) for example in held_out]
+    outputs = outputs_of(network, [passage.context for passage in passages])
+    for example, passage in zip(held_out, passages, strict=True):
+        claim, tally = (
+            claim_of(Text(*example[:2]), passage, outputs[passage.context]),
+            tallies[example.source],
+        )
         stance = STANCES[CODES.index(example.stances.replace("N", "R"))]
         tally.update(texts=1, stance=claim.stance == stance, type=claim.type == example.type)
         marked = [example.text[tag.start : tag.end] for tag in example.tags or () if tag.role == "killed"]

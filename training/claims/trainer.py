@@ -13,8 +13,8 @@ from torch.nn.functional import cross_entropy, normalize
 from burstmap.claims.bert.checkpoint import untuned
 from burstmap.claims.bert.encoder import encode_all
 from burstmap.claims.bert.runtime import open_encoder
+from burstmap.claims.network import DIMENSIONS, TAGS
 from burstmap.claims.passage import passage_of
-from burstmap.claims.reader import DIMENSIONS, TAGS
 from burstmap.claims.roles.contexts import Context, contexts
 from burstmap.claims.roles.examples import Label
 from burstmap.claims.roles.model import WEIGHTS

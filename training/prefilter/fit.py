@@ -14,9 +14,10 @@ from sklearn.metrics import roc_auc_score
 
 from burstmap.ingest.prefilter.features import SHAPES
 from burstmap.ingest.prefilter.scoring import SHIPPED, UNIT
-from burstmap.ingest.text.supported import LANGUAGES
+from burstmap.ingest.text.supported import ENGLISH, LANGUAGES
 from training.labels.examples import CHATTER, Example, crisislex, examples, trainable, wikipedia
 from training.prefilter.design import Design, Floats
+from training.prefilter.sharpening import sharpened, taught
 
 # What an example counts for, by its source, for reports and for incidents.
 WORTH = {
@@ -106,14 +107,13 @@ def main(data: Path, cache: Path) -> None:
     for code in LANGUAGES:
         (report, report_shapes), (incident, incident_shapes) = reports[code], incidents[code]
         names = sorted(report)
-        np.savez_compressed(
-            SHIPPED / f"{code}.npz",
-            names=np.frombuffer("\n".join(names).encode(), np.uint8),
-            weights=np.rint(UNIT * np.array([(report[name], incident[name]) for name in names])).astype(
-                np.int32
-            ),
-            shapes=np.rint(UNIT * np.column_stack([report_shapes, incident_shapes])).astype(np.int32),
-        )
+        weights = np.array([(report[name], incident[name]) for name in names])
+        both = np.rint(UNIT * np.vstack([weights, np.column_stack([report_shapes, incident_shapes])]))
+        if code == ENGLISH:
+            both[:, 1] = np.rint(UNIT * sharpened(names, both[:, 1] / UNIT, taught(data), data))
+        weights, shapes = np.split(both.astype(np.int32), [len(names)])
+        listed = np.frombuffer("\n".join(names).encode(), np.uint8)
+        np.savez_compressed(SHIPPED / f"{code}.npz", names=listed, weights=weights, shapes=shapes)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import numpy as np
 
 from burstmap.categories import regression
 from burstmap.categories.unread import current_detector
+from burstmap.claims.network import DIMENSIONS
 from burstmap.claims.phrases import vectors_of_phrases
-from burstmap.claims.reader import DIMENSIONS
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Stream
 

@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
 from burstmap.claims.dates import find_days
 from burstmap.claims.numerals import find_numerals
-from burstmap.claims.roles.contexts import SENTENCE_END, Context, Span, feature, tidy
+from burstmap.claims.roles.contexts import SENTENCE_END, Context, Span, features_of, tidy
 from burstmap.ingest.text.sentences import outside_sentences
 
 PASSAGE_CHARACTERS = 1000  # a longer text is cut down to about this
@@ -20,6 +21,7 @@ LEAD_SENTENCES = 3  # with the title
 FEWEST_WORDS = 4  # a shorter sentence in an article is a menu's item or a heading
 
 ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 class Passage(NamedTuple):
@@ -41,28 +43,31 @@ def passage_of(
     unread = outside_sentences(text)
     if len(text) > PASSAGE_CHARACTERS:
         unread += _passed_over(text, language, mentions)
-    letters = list(text)
+    kept = text
     for start, end in unread:
-        letters[start:end] = " " * (end - start)
-    kept = "".join(letters) if any(map(str.isalnum, letters)) else text[:PASSAGE_CHARACTERS]
+        kept = kept[:start].ljust(end) + kept[end:]
+    if not any(map(str.isalnum, kept)):
+        kept = text[:PASSAGE_CHARACTERS]
     spans = [*mentions, *more]
     held = [at for at, (start, end) in enumerate(spans) if end <= len(kept) and kept[start:end].strip()]
     kept, moved = tidy(kept, [spans[at] for at in held])
 
     encoding = tokenizer.encode(kept)
     opening, *pieces, closing = encoding.ids
+    places = encoding.offsets[1 : min(len(pieces) + 1, MAX_TOKENS - 1)]
     first_letter = len(kept) - len(kept.lstrip())
     starts = [0, *(end.end() for end in SENTENCE_END.finditer(kept, first_letter))]
-    tokens, features, offsets, sentence = [opening], [0], [(0, 0)], 0
-    for piece, (start, end) in zip(pieces[: MAX_TOKENS - 2], encoding.offsets[1:], strict=False):
-        if sentence < (sentence := bisect_right(starts, end - 1) - 1) and kept[offsets[-1][1] - 1].isalnum():
+    firsts = [0, *(bisect_right(places, start, key=_END) for start in starts[1:]), len(places)]
+    tokens, features, offsets = [opening], [0], [(0, 0)]
+    for sentence, (first, last) in enumerate(pairwise(firsts)):
+        if sentence and first < last and kept[offsets[-1][1] - 1].isalnum():
             # Nothing else would show where a title ends.
             tokens.append(closing)
             features.append(0)
-            offsets.append((start, start))
-        tokens.append(piece)
-        features.append(feature(sentence, kept[start:end]))
-        offsets.append((start, end))
+            offsets.append((places[first][0],) * 2)
+        tokens += pieces[first:last]
+        features += features_of(sentence, kept, places[first:last])
+        offsets += places[first:last]
     found = {at: _tokens_of(offsets, *span) for at, span in zip(held, moved, strict=True)}
     found = {at: (first, last) for at, (first, last) in found.items() if first < last}
     context = Context((*tokens, closing), (*features, 0), tuple(found.values()))
@@ -70,8 +75,7 @@ def passage_of(
 
 
 def _tokens_of(offsets: Sequence[Span], start: int, end: int) -> Span:
-    first = bisect_right(offsets, start, key=lambda token: token[1])
-    return first, bisect_left(offsets, end, key=lambda token: token[0])
+    return bisect_right(offsets, start, key=_END), bisect_left(offsets, end, key=_START)
 
 
 def _passed_over(text: str, language: str | None, mentions: Sequence[Span]) -> list[Span]:

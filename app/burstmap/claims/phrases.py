@@ -8,7 +8,8 @@ import numpy as np
 from burstmap.claims.bert.checkpoint import MINILM
 from burstmap.claims.bert.encoder import Floats
 from burstmap.claims.bert.runtime import base_tokenizer
-from burstmap.claims.reader import DIMENSIONS, Reader, Text
+from burstmap.claims.network import DIMENSIONS
+from burstmap.claims.reader import Reader, Text
 from burstmap.ingest.text.languages import language_of
 
 _UNCLEAR = "xx"  # no language has this code, so the encoder for all languages reads it

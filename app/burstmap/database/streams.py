@@ -16,7 +16,7 @@ from burstmap.gazetteer.finder import Finder
 from burstmap.vocabulary import FILTERS
 
 # Raised whenever terms, filters or the prefilter change, so that stored posts are prepared again.
-TEXT_VERSION = "4"
+TEXT_VERSION = "5"
 LONGEST_NAME = 100
 
 DEFAULTS = {

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from burstmap.claims.bert.encoder import Floats
-from burstmap.claims.reader import DIMENSIONS, Claim, Reader, Text
+from burstmap.claims.network import DIMENSIONS
+from burstmap.claims.reader import Claim, Reader, Text
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Detector, Stream, finder_for
 from burstmap.detection.event import Findings, Report, StoredClaim

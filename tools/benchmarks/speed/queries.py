@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from pgvector import Vector
 
-from burstmap.claims.reader import DIMENSIONS
+from burstmap.claims.network import DIMENSIONS
 from burstmap.database import streams
 
 EVENTS_A_DAY = 50

@@ -84,7 +84,9 @@ def _compile(source: Path, checkpoint: Checkpoint, folder: Path) -> None:
     for layer in range(checkpoint.depth or config["num_hidden_layers"]):
         (folder / f"layer-{layer:02}.onnx").write_bytes(layer_graph(weights, config, layer))
     words = weights["embeddings.word_embeddings.weight"]
-    np.save(folder / "words.npy", words.astype(np.float16) if len(words) > LARGE_VOCABULARY else words)
+    are_bytes = np.array_equal(words, words.astype(np.int8))
+    kind = np.int8 if are_bytes else np.float16 if len(words) > LARGE_VOCABULARY else np.float32
+    np.save(folder / "words.npy", words.astype(kind))
     first_segment = weights["embeddings.token_type_embeddings.weight"][0]
     np.save(folder / "positions.npy", weights["embeddings.position_embeddings.weight"] + first_segment)
     if (source / "tokenizer.json").exists():

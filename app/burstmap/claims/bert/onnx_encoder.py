@@ -9,7 +9,9 @@ import numpy as np
 
 from burstmap.claims.bert.encoder import Batch, Floats
 
-BATCH_TOKENS = 256  # a larger batch falls out of the processor's cache
+# A larger batch falls out of the processor's cache. In a smaller one, Python's share of the time grows.
+BATCH_TOKENS, SHALLOW_BATCH_TOKENS = 256, 1024
+SHALLOW = 3  # layers
 
 
 def open_graph(path: Path) -> Any:
@@ -33,7 +35,7 @@ class OnnxEncoder:
         self.threads = threads
 
     def batch_size(self, length: int) -> int:
-        return max(1, BATCH_TOKENS // length)
+        return max(1, (SHALLOW_BATCH_TOKENS if self.depth <= SHALLOW else BATCH_TOKENS) // length)
 
     def encode(self, batches: Sequence[Batch]) -> None:
         running = [(batch, self._vectors(batch)) for batch in batches]
@@ -43,8 +45,10 @@ class OnnxEncoder:
             for batch, before in entering:
                 (states,) = layer.run(None, {"input": before})
                 if staying := batch.inspect(number, states):
-                    running.append((batch, states[staying]))
+                    running.append((batch, states if len(staying) == len(states) else states[staying]))
 
     def _vectors(self, batch: Batch) -> Floats:
         vectors: Floats = self._words[batch.tokens] + self._positions[: batch.tokens.shape[1]]
-        return vectors if batch.added is None else vectors + batch.added
+        if batch.added is not None:
+            vectors += batch.added
+        return vectors

@@ -62,7 +62,7 @@ class Opened:
 
     def __init__(self, folder: Path, speed: float, threads: int | None) -> None:
         settings = model.read_settings(folder)
-        base = Base(settings.base, settings.revision)
+        base = Base(str(folder) if settings.base == model.OWN_BASE else settings.base, settings.revision)
         depth = settings.frozen + len(settings.temperatures) if settings.frozen else None
         checkpoint = Checkpoint(base, model_version(folder), folder / model.WEIGHTS, depth)
         self._style = settings.window

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _HASHTAG = re.compile(r"#\w+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
 # A stop after an initial or a short capitalised word ("U.S.", "St.", "Gov.") is likelier an abbreviation's.
 SENTENCE_END = re.compile(
-    r"(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?][\"”’')]?\s+(?=[^a-z\s])|\n[ \t\r]*\n\s*"
+    r"[.!?](?<!\b[A-Za-z].)(?<!\b[A-Z][a-z].)(?<!\b[A-Z][a-z]{2}.)[\"”’')]?\s+(?=[^a-z\s])|\n[ \t\r]*\n\s*"
 )
 _WORD = re.compile(r"\w+|[^\w\s]")
 
@@ -68,8 +68,11 @@ def tidy(text: str, spans: Sequence[Span]) -> tuple[str, list[Span]]:
     cuts = sorted({0, len(text), *(edge for span in spans for edge in span)})
     starts, ends, pieces, length = {}, {0: 0}, [], 0
     for start, end in pairwise(cuts):
-        piece = _HANDLE.sub("@", _LINK.sub(" ", html.unescape(text[start:end])))
-        piece = _HASHTAG.sub(lambda tag: _HUMP.sub(" ", tag[0]), piece)
+        piece = _LINK.sub(" ", html.unescape(text[start:end]))
+        if "@" in piece:
+            piece = _HANDLE.sub("@", piece)
+        if "#" in piece:
+            piece = _HASHTAG.sub(lambda tag: _HUMP.sub(" ", tag[0]), piece)
         if text[start - 1 : start + 1].isalnum() and start:
             piece = " " + piece  # a name inside a hashtag gets tokens of its own
         pieces.append(piece)
@@ -96,12 +99,14 @@ def _read(
     opening, *tokens, closing = encoding.ids
     offsets = encoding.offsets[1:-1]
     features = [
-        feature(position + bisect_right(sentences, start) - 1, passage[start:end]) for start, end in offsets
+        feature
+        for sentence, own in groupby(offsets, lambda token: bisect_right(sentences, token[0]) - 1)
+        for feature in features_of(position + sentence, passage, own)
     ]
     starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
     found = {i: (bisect_right(ends, start), bisect_left(starts, end)) for i, (start, end) in spans.items()}
     stride = MAX_TOKENS if len(tokens) <= MAX_TOKENS else MAX_TOKENS - 2 * CONTEXT_TOKENS
-    edge = feature(position, "")
+    [edge] = features_of(position, "", [(0, 0)])
     for part, group in groupby(found, lambda i: found[i][0] // stride):
         members = list(group)
         left = max(0, part * stride - CONTEXT_TOKENS)
@@ -116,7 +121,12 @@ def _read(
         yield context, members
 
 
-def feature(sentence: int, token: str) -> int:
-    """One number for a token's letter case and the position of its sentence."""
-    case = 0 if not token[:1].isupper() else 2 if len(token) > 1 and token.isupper() else 1
-    return min(sentence, POSITIONS - 1) * CASES + case
+def features_of(sentence: int, text: str, tokens: Iterable[Span]) -> list[int]:
+    """For each token of a sentence, one number for its letter case and the sentence's position."""
+    other = min(sentence, POSITIONS - 1) * CASES
+    return [
+        other + 1 + (end > start + 1 and text[start:end].isupper())
+        if text[start:end][:1].isupper()
+        else other
+        for start, end in tokens
+    ]

@@ -10,6 +10,8 @@ from burstmap.errors import BurstmapError
 
 SHIPPED = Path(__file__).with_name("shipped")
 SHIPPED_MULTILINGUAL = Path(__file__).with_name("shipped_multilingual")
+SHIPPED_STUDENT = Path(__file__).with_name("shipped_student")
+OWN_BASE = "."  # the folder holds the base model too
 SETTINGS, TOKENIZER, WEIGHTS = "roles.json", "tokenizer.json", "weights.safetensors"
 FORMAT = 1
 DEFAULT_SPEED = 0.3

@@ -1,0 +1,1 @@
+"""Distils the English reader into its student, a network an eighth as costly."""
