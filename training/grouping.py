@@ -18,11 +18,13 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from burstmap.database import streams
-from burstmap.detection.event import Findings
+from burstmap.detection.event import Detected, Findings
 from burstmap.detection.grouping import cutting, method
+from burstmap.detection.grouping.choosing import choose
 from burstmap.detection.grouping.likeness import likeness, texts_of
 from burstmap.detection.grouping.tree import grow
-from burstmap.detection.grouping.window import read_window
+from burstmap.detection.grouping.window import kinds_of, window_of
+from burstmap.detection.reading import stored_claims
 from burstmap.detection.storing import store
 from tools.benchmarks.quality import scored
 from tools.benchmarks.setting import data_folder, database
@@ -54,11 +56,11 @@ class Lessons(NamedTuple):
 
 def windows(conn, name):
     stream = streams.named(conn, name)
-    detector = streams.detector(conn, stream.stream_id, "stories")
     query = "SELECT number FROM time_window WHERE stream_id = %s ORDER BY 1"
     for (number,) in conn.execute(query, [stream.stream_id]).fetchall():
-        if window := read_window(conn, stream, number, detector)[0]:
-            yield number, window
+        if (choice := choose(conn, stream, number)).posts:
+            claims = stored_claims(conn, stream, [number])
+            yield number, window_of(conn, stream, number, choice, claims, kinds_of(conn))
 
 
 def thinned(window, labels, size, chance):
@@ -169,7 +171,8 @@ def scores(conn, data, name, its_windows, scorer, folder):
     for number, window in its_windows.items():
         texts, tree, nodes, features = grown(window)
         branches = cutting.best_branches(texts, tree, nodes, features, scorer)
-        store(conn, stream, "stories", number, Findings(method.events(window, texts, branches, detector)))
+        events = method.events(window, texts, branches, detector)
+        store(conn, stream, "stories", Findings({number: Detected(events)}))
     conn.execute("SELECT link_stories(%s)", [stream.stream_id])
     return scored(data, name, name, "stories", folder)
 

@@ -2,9 +2,13 @@
 
 import os
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 ASSUMED_MB = 8192  # where the system does not say, as on Windows
+
+# Those that the present job may use. It is more than one where no other process has work.
+threads = ContextVar("threads", default=1)
 
 
 def cores() -> int:

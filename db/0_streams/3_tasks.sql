@@ -79,12 +79,12 @@ $$;
 
 -- On a cluster the shards commit a moment after the coordinator, but before its locks are let go. So a task
 -- waits for the one that wrote its window's mentions. Other windows have other rows, and need not take turns.
-CREATE FUNCTION join_shards(t task) RETURNS void
+CREATE FUNCTION join_shards(of_stream integer, of_step text, of_number bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-    window_key bigint := hashtextextended(format('burstmap window %s %s', t.stream_id, t.number), 0);
+    window_key bigint := hashtextextended(format('burstmap window %s %s', of_stream, of_number), 0);
 BEGIN
-    IF t.step IN ('prepare', 'count') THEN
+    IF of_step IN ('prepare', 'count') THEN
         PERFORM pg_advisory_xact_lock(window_key);
     ELSE
         PERFORM pg_advisory_xact_lock_shared(window_key);
@@ -93,38 +93,61 @@ BEGIN
 END
 $$;
 
--- Takes the next task that waits on no other and that nobody holds. Steps are tried in the order given.
-CREATE FUNCTION claim_task(of_stream integer, steps text[]) RETURNS SETOF task
+-- The last window that may be worked on together with this one. Small windows share the cost of a transaction,
+-- and their posts fill the reader's batches.
+CREATE FUNCTION last_companion(s stream, first bigint, most_windows integer) RETURNS bigint
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    most_posts CONSTANT integer := 1000;
+    since timestamptz := window_start(s.window_length, s.time_zone, first);
+    until timestamptz := window_start(s.window_length, s.time_zone, first + most_windows);
+    full_at timestamptz;
+BEGIN
+    SELECT created_at INTO full_at FROM post
+    WHERE stream_id = s.stream_id AND created_at >= since AND created_at < until
+    ORDER BY created_at
+    LIMIT 1 OFFSET most_posts;
+    RETURN window_number(s.window_length, s.time_zone, coalesce(full_at, until)) - 1;
+END
+$$;
+
+-- Takes the next tasks of one step, at `most` so many, that wait on no other and that nobody holds. Steps are
+-- tried in the order given.
+CREATE FUNCTION claim_tasks(of_stream integer, steps text[], most integer, OUT step text, OUT numbers bigint[])
 LANGUAGE plpgsql AS $$
 DECLARE
-    next_step text;
-    blocked_from bigint;
-    claimed task;
+    s stream := lock_stream(of_stream, shared => true);
+    blocked_from bigint := 1::bigint << 62;
+    first bigint;
+    last bigint;
 BEGIN
-    PERFORM lock_stream(of_stream, shared => true);
-    FOREACH next_step IN ARRAY steps LOOP
-        DELETE FROM task
-        WHERE stream_id = of_stream AND step = next_step AND number = (
-            SELECT number FROM task
-            WHERE stream_id = of_stream AND step = next_step
-                AND number < coalesce(blocked_from, 1::bigint << 62)
-            ORDER BY number
-            LIMIT 1
-            FOR UPDATE SKIP LOCKED
-        )
-        RETURNING * INTO claimed;
+    FOREACH step IN ARRAY steps LOOP
+        SELECT t.number INTO first FROM task AS t
+        WHERE t.stream_id = of_stream AND t.step = claim_tasks.step AND t.number < blocked_from
+        ORDER BY t.number
+        LIMIT 1
+        FOR UPDATE SKIP LOCKED;
         IF FOUND THEN
-            PERFORM join_shards(claimed);
+            last := CASE WHEN most > 1 THEN last_companion(s, first, most) END;
+            last := least(greatest(first, last), blocked_from - 1);
+            numbers := ARRAY(
+                SELECT t.number FROM task AS t
+                WHERE t.stream_id = of_stream AND t.step = claim_tasks.step AND t.number BETWEEN first AND last
+                ORDER BY t.number
+                FOR UPDATE SKIP LOCKED
+            );
+            DELETE FROM task AS t
+            WHERE t.stream_id = of_stream AND t.step = claim_tasks.step AND t.number = ANY(numbers);
+            PERFORM join_shards(of_stream, step, number) FROM unnest(numbers) AS number;
             -- A commit that a crash loses leaves its task in the queue, so none need wait for the disk.
             IF NOT is_distributed() THEN
                 SET LOCAL synchronous_commit = off;
             END IF;
-            RETURN NEXT claimed;
             RETURN;
         END IF;
-        IF next_step IN ('prepare', 'count') THEN
+        IF step IN ('prepare', 'count') THEN
             blocked_from := least(blocked_from, (
-                SELECT min(number) FROM task WHERE stream_id = of_stream AND step = next_step
+                SELECT min(t.number) FROM task AS t WHERE t.stream_id = of_stream AND t.step = claim_tasks.step
             ));
         END IF;
     END LOOP;

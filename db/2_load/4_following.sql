@@ -52,12 +52,29 @@ CREATE FUNCTION hold_stream(of_stream integer) RETURNS void
 LANGUAGE sql AS $$ SELECT pg_advisory_lock_shared(hashtext('burstmap stream'), of_stream) $$;
 
 -- The first call of a REPEATABLE READ transaction. It lets the stream go, once it has its snapshot.
-CREATE FUNCTION open_snapshot(of_stream integer) RETURNS TABLE (method text, number bigint)
-LANGUAGE sql AS $$
+CREATE FUNCTION open_snapshot(of_stream integer)
+RETURNS TABLE (method text, numbers bigint[], provisional bigint[]) LANGUAGE sql AS $$
     SELECT pg_advisory_unlock_shared(hashtext('burstmap stream'), of_stream);
-    SELECT method, number FROM task JOIN detector USING (stream_id)
+    SELECT
+        method, array_agg(number ORDER BY number),
+        coalesce(array_agg(number) FILTER (
+            WHERE window_start(window_length, time_zone, number + 1) > least(now(), followed_until)
+        ), '{}')
+    FROM task JOIN detector USING (stream_id) JOIN stream USING (stream_id)
     WHERE stream_id = of_stream AND step = method
-    ORDER BY method, number;
+    GROUP BY method
+    ORDER BY method;
+$$;
+
+-- The posts of a window's events, so that those can stay which no new post touches.
+CREATE FUNCTION window_evidence(of_stream integer, of_number bigint)
+RETURNS TABLE (source text, post_id text, event_id integer) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    span record := window_bounds(of_stream, of_number);
+    events integer[] := link_turns(of_stream, span.since, span.until);
+BEGIN
+    RETURN QUERY SELECT p.source, p.post_id, p.event_id FROM event_post AS p WHERE p.event_id = ANY(events);
+END
 $$;
 
 -- What its events rest on: the settings, the counts, and the posts that they cite. New posts change none.

@@ -146,7 +146,7 @@ END
 $$;
 
 -- Makes room for new claims. A follower reads on a snapshot, so another command may have read them too.
-CREATE FUNCTION open_claims(of_stream integer, of_number bigint, sources text[], ids text[], unread integer)
+CREATE FUNCTION open_claims(of_stream integer, numbers bigint[], unread integer[], sources text[], ids text[])
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     given record;
@@ -156,8 +156,9 @@ BEGIN
     LOOP
         DELETE FROM claim WHERE stream_id = of_stream AND post_id = ANY(given.ids) AND source = given.source;
     END LOOP;
-    UPDATE time_window SET unread_posts = unread, all_read = false
-    WHERE stream_id = of_stream AND number = of_number AND (unread_posts <> unread OR all_read);
+    UPDATE time_window SET unread_posts = unread[array_position(numbers, number)], all_read = false
+    WHERE stream_id = of_stream AND number = ANY(numbers)
+        AND (unread_posts <> unread[array_position(numbers, number)] OR all_read);
 END
 $$;
 
@@ -184,10 +185,11 @@ $$;
 
 -- For each place, the posts that name it or a place in it, in a window and in the recent ones.
 CREATE FUNCTION place_statistics(of_stream integer, of_number bigint)
-RETURNS TABLE (place_id integer, posts bigint, recent bigint) LANGUAGE sql STABLE AS $$
+RETURNS TABLE (place_id integer, posts bigint, recent bigint)
+LANGUAGE sql STABLE SET enable_seqscan = off AS $$
     SELECT place_id, sum(post_count * (kind = 'own')::integer), sum(post_count * (kind = 'recent')::integer)
-    FROM compared_windows(of_stream, of_number) JOIN place_count USING (number)
-    WHERE stream_id = of_stream
+    FROM compared_windows(of_stream, of_number) AS w,
+        LATERAL (SELECT * FROM place_count WHERE stream_id = of_stream AND number = w.number OFFSET 0) AS counted
     GROUP BY place_id
 $$;
 

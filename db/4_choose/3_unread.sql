@@ -35,14 +35,9 @@ $$;
 
 -- Takes the window as counting does, so that no detection stores the same claims meanwhile.
 CREATE FUNCTION hold_window(of_stream integer, of_number bigint) RETURNS void
-LANGUAGE plpgsql AS $$
-DECLARE
-    t task;
-BEGIN
-    PERFORM lock_stream(of_stream, shared => true);
-    SELECT of_stream, 'count', of_number INTO t.stream_id, t.step, t.number;
-    PERFORM join_shards(t);
-END
+LANGUAGE sql AS $$
+    SELECT lock_stream(of_stream, shared => true);
+    SELECT join_shards(of_stream, 'count', of_number);
 $$;
 
 CREATE FUNCTION mark_all_read(of_stream integer, of_number bigint) RETURNS void

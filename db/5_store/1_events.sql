@@ -170,9 +170,11 @@ BEGIN
 END
 $$;
 
--- Replaces a window's events with `payload`, an array of `detected_event` in order of rank.
-CREATE FUNCTION store_events(of_stream integer, of_method text, of_number bigint, payload jsonb) RETURNS void
-LANGUAGE plpgsql AS $$
+-- Replaces a window's events with `payload`, an array of `detected_event` in order of rank. Those that are
+-- `settled` stay, and are ranked among the others by their scores.
+CREATE FUNCTION store_events(
+    of_stream integer, of_method text, of_number bigint, payload jsonb, settled integer[] DEFAULT '{}'
+) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     span record := window_bounds(of_stream, of_number);
     detected detected_event[] := ARRAY(
@@ -181,20 +183,33 @@ DECLARE
     former integer[] := ARRAY(
         SELECT event_id FROM event
         WHERE stream_id = of_stream AND method = of_method
-            AND first_reported_at >= span.since AND first_reported_at < span.until
+            AND first_reported_at >= span.since AND first_reported_at < span.until AND event_id <> ALL(settled)
         ORDER BY event_id
         FOR NO KEY UPDATE
     );
-    kin event_match[] := CASE WHEN former <> '{}' THEN ARRAY(SELECT event_matches(former, detected)) END;
-    kept jsonb := (SELECT jsonb_object_agg(rank, event_id) FROM unnest(kin) WHERE same);
-    ids integer[] := ARRAY(
+    kin event_match[];
+    kept jsonb;
+    ids integer[];
+    still integer[];
+    gone integer[];
+    trusted boolean;
+BEGIN
+    IF of_method = 'stories' THEN
+        INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number)
+        ON CONFLICT (stream_id, step, number) DO UPDATE SET threaded = false;
+    END IF;
+    IF cardinality(detected) + cardinality(former) = 0 THEN
+        RETURN;
+    END IF;
+    kin := CASE WHEN former <> '{}' THEN ARRAY(SELECT event_matches(former, detected)) END;
+    kept := (SELECT jsonb_object_agg(rank, event_id) FROM unnest(kin) WHERE same);
+    ids := ARRAY(
         SELECT coalesce((kept ->> rank::text)::integer, nextval('event_event_id_seq')::integer)
         FROM generate_series(1, cardinality(detected)) AS rank
     );
-    still integer[] := ARRAY(SELECT event_id FROM unnest(kin) WHERE same);
-    trusted boolean := is_trusted(of_stream);
-    gone integer[] := ARRAY(SELECT unnest(former) EXCEPT SELECT unnest(still));
-BEGIN
+    still := ARRAY(SELECT event_id FROM unnest(kin) WHERE same);
+    gone := ARRAY(SELECT unnest(former) EXCEPT SELECT unnest(still));
+    trusted := is_trusted(of_stream);
     IF former <> '{}' THEN
         UPDATE event SET detected_rank = NULL, rank = NULL WHERE event_id = ANY(gone);
         DELETE FROM event_post WHERE event_id = ANY(still);
@@ -246,7 +261,15 @@ BEGIN
     ON CONFLICT (event_id) DO UPDATE SET embedding = excluded.embedding, words = excluded.words
     WHERE (e.embedding, e.words) IS DISTINCT FROM (excluded.embedding, excluded.words);
 
-    IF former <> '{}' THEN
+    IF settled <> '{}' THEN
+        UPDATE event AS e SET detected_rank = ranked.rank
+        FROM (
+            SELECT event_id, row_number() OVER (ORDER BY score DESC, event_id) AS rank FROM event
+            WHERE event_id = ANY(ids || settled) AND detected_rank IS NOT NULL
+        ) AS ranked
+        WHERE e.event_id = ranked.event_id AND e.detected_rank <> ranked.rank;
+    END IF;
+    IF former || settled <> '{}' THEN
         PERFORM rank_window(of_stream, of_method, span.since, span.until);
     END IF;
     IF of_method = 'stories' THEN
@@ -257,10 +280,8 @@ BEGIN
         FROM unnest(detected) AS d, jsonb_populate_recordset(NULL::toll_claim, d.claims) AS c;
         PERFORM settle_event_tolls(ids);
         PERFORM hand_down_stories(kin, ids);
-        -- Linking deletes the events that are gone, once their stories have done without them.
-        INSERT INTO task (stream_id, step, number) VALUES (of_stream, 'link', of_number)
-        ON CONFLICT (stream_id, step, number) DO UPDATE SET threaded = false;
     ELSE
+        -- Linking does this for `stories`, once the stories have done without them.
         PERFORM delete_lost_events(gone);
     END IF;
     PERFORM pg_notify('burstmap_events', json_build_object(

@@ -18,6 +18,9 @@ DECLARE
     best record;  -- the event's likeliest link
     founder integer;
 BEGIN
+    IF turns = '{}' THEN
+        RETURN;
+    END IF;
     FOR link IN
         SELECT
             array_position(turns, f.event_id) AS turn, f.founder_id, odds, tier(e.stance) = 1 AS is_report,
@@ -126,29 +129,27 @@ $$;
 -- Threads the first windows that are detected, while others work on later ones. It leaves the last of each
 -- run to `link_stories`, which alone looks at how far a change reaches into windows that stay as they are.
 CREATE FUNCTION link_ahead(of_stream integer) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_seqscan = off AS $$
 DECLARE
     s stream := lock_stream(of_stream, shared => true);
     due bigint;
+    following bigint;
 BEGIN
     IF NOT pg_try_advisory_xact_lock(hashtext('burstmap linking'), of_stream) THEN
         RETURN;
     END IF;
+    FOR due IN
+        SELECT t.number FROM task AS t
+        WHERE t.stream_id = of_stream AND t.step = 'link' AND NOT t.threaded AND t.number < coalesce((
+            SELECT min(number) FROM task WHERE stream_id = of_stream AND step IN ('prepare', 'count', 'stories')
+        ), 1::bigint << 62)
+        ORDER BY t.number
     LOOP
-        SELECT t.number INTO due
-        FROM (
-            SELECT min(number) FROM task WHERE stream_id = of_stream AND step = 'link' AND NOT threaded
-        ) AS t (number)
-        WHERE NOT EXISTS (
+        following := (SELECT min(number) FROM time_window WHERE stream_id = of_stream AND number > due);
+        EXIT WHEN NOT EXISTS (
             SELECT FROM task
-            WHERE stream_id = of_stream AND step IN ('prepare', 'count', 'stories') AND number <= t.number
-        ) AND EXISTS (
-            SELECT FROM task
-            WHERE stream_id = of_stream AND step IN ('stories', 'link') AND NOT threaded AND number = (
-                SELECT min(number) FROM time_window WHERE stream_id = of_stream AND number > t.number
-            )
+            WHERE stream_id = of_stream AND step IN ('stories', 'link') AND number = following AND NOT threaded
         );
-        EXIT WHEN due IS NULL;
         PERFORM link_window(s, since, until) FROM window_bounds(of_stream, due);
         UPDATE task SET threaded = true WHERE stream_id = of_stream AND step = 'link' AND number = due;
     END LOOP;

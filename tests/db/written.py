@@ -11,7 +11,7 @@ import numpy as np
 from psycopg.rows import namedtuple_row
 
 from burstmap.database import streams
-from burstmap.detection.event import Event, Findings, PlaceRole, Report, Said
+from burstmap.detection.event import Detected, Event, Findings, PlaceRole, Report, Said
 from burstmap.detection.storing import store
 from tests.invented import FIRST_DAY
 from tests.reading import column
@@ -88,7 +88,7 @@ class Desk:
         return windows
 
     def store(self, number, events):
-        store(self.conn, streams.named(self.conn, self.name), "stories", number, Findings(events))
+        store(self.conn, streams.named(self.conn, self.name), "stories", Findings({number: Detected(events)}))
 
     def link(self):
         self.conn.execute("DELETE FROM task WHERE stream_id = %s AND step <> 'link'", [self.id])

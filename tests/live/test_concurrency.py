@@ -10,6 +10,7 @@ import pytest
 import burstmap
 from burstmap.database import streams
 from burstmap.database.connection import connect
+from burstmap.detection.grouping import settings
 from burstmap.ingest.loading.batches import store_batch
 from burstmap.ingest.post import Post, Records
 from burstmap.live import snapshot
@@ -97,7 +98,7 @@ def meanwhile(db, cli, monkeypatch):
             found = findings_of(*arguments)
             with connect() as other:
                 other.execute("SET lock_timeout = '2s'")
-                change(other, stream, found.events)
+                change(other, stream, [event for each in found.windows.values() for event in each.events])
             return found
 
         monkeypatch.setattr(snapshot, "findings_of", interrupted)
@@ -132,3 +133,32 @@ def test_a_post_that_is_removed_during_detection_is_not_quoted(db, meanwhile):
     assert meanwhile(remove) is None
     assert tables_holding(db, removed[0].text) == set()
     assert column(db, "SELECT bool_or(pending) FROM burstmap.windows") == [True]
+
+
+def test_a_large_filling_window_redoes_what_new_posts_touch_and_ends_as_in_one_run(db, cli, monkeypatch):
+    monkeypatch.setattr(settings, "LARGE_WINDOW", 0)
+    monkeypatch.setattr(settings, "LATEST_POSTS", 1)
+    *bombing, earthquake, second, third, fourth = news()
+    # One report alone is no event, and nothing but their likeness recalls it when the next comes.
+    arrivals = [[earthquake, *bombing], [second], [third, fourth]]
+    for post in earthquake, second, third, fourth:
+        post["id"] = f"{'0' if post is earthquake else 'z'}{post['id']}"
+    options = "--window", "1000d"
+    assert cli("run", "-", *options, input=invented.lines(arrivals[0])).exit_code == 0
+    stream = streams.named(db, "default")
+    db.execute("UPDATE event SET keywords = '{untouched}'")
+    found = "SELECT country_code, post_count, keywords = '{untouched}' FROM burstmap.events ORDER BY 1"
+
+    for posts, size in zip(arrivals[1:], (2, 4), strict=True):
+        assert cli("load", "-", input=invented.lines(posts)).exit_code == 0
+        db.execute("SELECT queue_all_windows(%s, 'count')", [stream.stream_id])  # as a follower leaves it
+        assert snapshot.detect_on_snapshot(db, stream) == 1
+        assert db.execute(found).fetchall() == [("KE", 4, True), ("PE", size, False)]
+        assert column(db, "SELECT rank FROM burstmap.events ORDER BY score DESC") == [1, 2]
+        assert column(db, "SELECT pending FROM burstmap.windows") == [True]
+
+    snapshot.detect_on_snapshot(db, stream)  # nothing has come since
+    assert column(db, "SELECT pending FROM burstmap.windows") == [False]
+    whole = invented.lines([post for posts in arrivals for post in posts])
+    assert cli("run", "-", *options, "--stream", "whole", input=whole).exit_code == 0
+    assert results(db) == results(db, "whole")

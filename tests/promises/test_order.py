@@ -58,10 +58,11 @@ def test_shuffled_in_overlapping_parts(db, run, stream, clean, tmp_path):
     assert results(db, stream) == clean.results["both"]
 
 
-def test_in_several_processes(db, run, stream, clean, monkeypatch):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_many_windows_at_a_time_and_in_several_processes(db, run, stream, clean, monkeypatch, jobs):
     monkeypatch.setattr(file_load, "LARGE_BYTES", 0)
     monkeypatch.setattr(runner, "LARGE_TASKS", 0)
-    run(*clean.days, "--jobs", 2)
+    run(*clean.days, "--jobs", jobs)
     assert results(db, stream) == clean.results["both"]
 
 

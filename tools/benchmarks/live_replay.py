@@ -9,15 +9,17 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 
 from tools.benchmarks.setting import database, records
 from tools.benchmarks.speed.commands import BURSTMAP
+from tools.benchmarks.speed.inputs import Inputs
 
 GRACE_SECONDS = 180  # after the last post was due, it has plainly not kept up
 
@@ -41,7 +43,10 @@ def main():
 def measure(data, seconds, rate, restamp=False):
     """Yields what was measured, and its figure."""
     posts = sorted(records(data / "streams/ukraine.jsonl.gz"), key=lambda post: post["created_at"])
-    posts = list(islice(posts, round(seconds * rate)))
+    if (wanted := round(seconds * rate)) > len(posts) and restamp:
+        with tempfile.TemporaryDirectory() as folder:
+            posts = records(Inputs(data, Path(folder), 1).crowd(wanted))
+    posts = posts[:wanted]
 
     alerts = []
     os.environ["no_proxy"] = "127.0.0.1"
@@ -52,6 +57,8 @@ def measure(data, seconds, rate, restamp=False):
         due, lags, drained = _replay(conn, posts, rate, restamp)
         receiver.shutdown()
 
+    moments = sorted(at for at, _ in alerts)
+    yield "Seconds between two rounds of alerts", _spread([b - a for a, b in pairwise(moments) if b - a > 1])
     yield "Seconds that storing was behind", _spread(lags)
     yield "Seconds from the last post to the exit", f"{drained:.1f}"
     new = [(at, alert) for at, alert in alerts if alert["reason"] == "new"]
@@ -80,7 +87,7 @@ def _receiver(alerts):
 
 def _replay(conn, posts, rate, restamp):
     """When each instant's first post was due, how far storing lagged each second, and the time to finish."""
-    command = [*BURSTMAP, "follow", "-", "--window", "1h"]
+    command = [*BURSTMAP, "follow", "-", "--window", "1d" if restamp else "1h"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as follow:
         start, length, due, lags = time.monotonic(), len(posts) / rate, {}, []
 

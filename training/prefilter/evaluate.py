@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from burstmap.database.streams import Preparation
+from burstmap.detection.grouping.settings import WIRE_INCIDENT
 from burstmap.ingest.post import Post
 from burstmap.ingest.text.languages import language_of
 from burstmap.ingest.text.preparing import Preparer
@@ -53,10 +54,14 @@ def reports(data):
 
 def incidents(data):
     posts = records(data, "streams/headlines")
-    over = {post["id"] for post, read in zip(posts, prepare(posts), strict=True) if read.p_incident > 0.5}
+    over = {
+        post["id"]
+        for post, read in zip(posts, prepare(posts), strict=True)
+        if read.p_incident >= WIRE_INCIDENT
+    }
     with (data / "streams/headlines.incidents.csv").open(newline="", encoding="utf-8") as table:
         kept = [not over.isdisjoint(row["posts"].split()) for row in csv.DictReader(table)]
-    print(f"headlines: {sum(kept)} of {len(kept)} incidents, {len(over) / len(posts):.0%} of posts over 0.5")
+    print(f"headlines: {sum(kept)} of {len(kept)} incidents, {len(over) / len(posts):.0%} of the posts")
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def teacher_of(folder: Path, base: BertModel) -> Headed:
 
 
 class Student(Headed):
-    """A word's vector is a projection of the teacher's, so that rare words learn too, plus a part of its own."""
+    """A word's vector is the teacher's, projected so that rare words learn too, plus a part of its own."""
 
     def __init__(self, teacher: Headed, layers: int, width: int, inner_width: int) -> None:
         config = BertConfig(

@@ -1,6 +1,6 @@
 """What a method finds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
@@ -74,10 +74,23 @@ class StoredClaim(NamedTuple):
     embedding: bytes  # in the binary form of pgvector's halfvec
 
 
-class Findings(NamedTuple):
-    """One window's, until they are stored."""
+class Read(NamedTuple):
+    """The claims of posts that were read just now."""
+
+    claims: Sequence[tuple[Report, StoredClaim]] = ()
+    roles: Sequence[tuple[str, str, int, str, float]] = ()  # of their mentions, as `store_roles` takes them
+
+
+class Detected(NamedTuple):
+    """In one window."""
 
     events: Sequence[Event]
-    claims: Sequence[tuple[Report, StoredClaim]] = ()  # those that had to be read
-    roles: Sequence[tuple[str, str, int, str, float]] = ()  # of their mentions, as `store_roles` takes them
     unread_posts: int = 0
+    settled: Collection[int] | None = None  # if only a part was redone, the stored events that stay
+
+
+class Findings(NamedTuple):
+    """What waits to be stored."""
+
+    windows: Mapping[int, Detected]
+    read: Read = Read()

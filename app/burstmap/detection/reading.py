@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from burstmap import machine
 from burstmap.claims.bert.encoder import Floats
 from burstmap.claims.network import DIMENSIONS
 from burstmap.claims.reader import Claim, Reader, Text
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Detector, Stream, finder_for
-from burstmap.detection.event import Findings, Report, StoredClaim
+from burstmap.detection.event import Read, Report, StoredClaim
 from burstmap.detection.roles import GEOTAG, Key, StoredMention, classifier_for
 from burstmap.gazetteer.finder import Finder
 from burstmap.gazetteer.sites import Site, sites_of
@@ -28,34 +29,29 @@ class Chosen(NamedTuple):
     post: Report
     local_time: datetime
     mentions: Sequence[StoredMention]
+    voice: int = 0
+    retweet: bool = False
 
 
-def claims_of(
-    conn: Connection, stream: Stream, window: int, detector: Detector, chosen: Sequence[Chosen]
-) -> tuple[list[StoredClaim], Findings]:
-    """Each post's claim, and what has to be stored of those that were read just now."""
-    rows = conn.execute("SELECT * FROM stored_claims(%s, %s)", (stream.stream_id, window), binary=True)
-    claims: dict[Key, StoredClaim] = {row[:2]: StoredClaim._make(row[2:]) for row in rows.fetchall()}
-    found = read_claims(conn, stream, detector, [each for each in chosen if each.post[:2] not in claims])
-    claims |= {post[:2]: claim for post, claim in found.claims}
-    return [claims[each.post[:2]] for each in chosen], found
+def stored_claims(conn: Connection, stream: Stream, windows: Sequence[int]) -> dict[Key, StoredClaim]:
+    query = "SELECT c.* FROM unnest(%s::bigint[]) AS number, stored_claims(%s, number) AS c"
+    rows = conn.execute(query, (list(windows), stream.stream_id), binary=True).fetchall()
+    return {row[:2]: StoredClaim._make(row[2:]) for row in rows}
 
 
-def read_claims(conn: Connection, stream: Stream, detector: Detector, unread: list[Chosen]) -> Findings:
-    claims: dict[Key, StoredClaim] = {}
-    finder, roles = finder_for(conn, stream.preparation), []
+def read_claims(conn: Connection, stream: Stream, detector: Detector, unread: list[Chosen]) -> Read:
+    finder, claims, roles = finder_for(conn, stream.preparation), [], []
     # Copies lie together, so that the network reads them once.
     unread.sort(key=lambda each: each.post.terms)
     for start in range(0, len(unread), POSTS_AT_A_TIME):
         batch = unread[start : start + POSTS_AT_A_TIME]
         for each, claim in zip(batch, _read(batch, detector), strict=True):
             named = [mention for mention in each.mentions if mention.start != GEOTAG]
-            claims[each.post[:2]] = _stored(each.post, claim, named, finder)
+            claims.append((each.post, _stored(each.post, claim, named, finder)))
             roles += [
                 (*each.post[:2], named[at].start, v.role, round(v.p_main, 4)) for at, v in claim.roles.items()
             ]
-    fresh = [(each.post, claims[each.post[:2]]) for each in unread]
-    return Findings((), fresh, roles)
+    return Read(claims, roles)
 
 
 def vectors_of(claims: Sequence[StoredClaim]) -> Floats:
@@ -64,16 +60,16 @@ def vectors_of(claims: Sequence[StoredClaim]) -> Floats:
 
 
 @lru_cache(maxsize=1)
-def _reader() -> Reader:
-    return Reader(threads=1)
+def _reader(threads: int) -> Reader:
+    return Reader(threads)
 
 
 def _read(chosen: Sequence[Chosen], detector: Detector) -> list[Claim]:
     texts = [
         Text(post.text, post.language, local_time, [(m.start, m.end) for m in mentions if m.start != GEOTAG])
-        for post, local_time, mentions in chosen
+        for post, local_time, mentions, *_ in chosen
     ]
-    claims = _reader().read(texts)
+    claims = _reader(machine.threads.get()).read(texts)
     if not detector.model:
         return claims
     # The user's own model judges the roles.

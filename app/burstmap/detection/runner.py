@@ -1,13 +1,14 @@
 """Works through a stream's tasks until none is left. Any number of commands may do so at once."""
 
+from collections.abc import Iterator
 from functools import partial
-from itertools import repeat
+from itertools import repeat, takewhile
 
 from burstmap.database.connection import Connection
 from burstmap.database.queries import records, scalar
 from burstmap.database.streams import Stream
 from burstmap.detection.remaking import remake_embeddings
-from burstmap.detection.tasks import do_task
+from burstmap.detection.tasks import do_tasks
 from burstmap.progress import progress
 from burstmap.vocabulary import Method
 from burstmap.workers.pool import Pool
@@ -15,6 +16,7 @@ from burstmap.workers.pool import Pool
 COUNTING = ["prepare", "count"]
 LARGE_TASKS = 80
 LARGE_POSTS = 20_000
+WINDOWS_AT_A_TIME = 50
 
 
 def count(pool: Pool, stream: Stream) -> None:
@@ -38,19 +40,31 @@ def detect(pool: Pool, stream: Stream) -> int:
 
 def _work(pool: Pool, stream: Stream, label: str, steps: list[str]) -> int:
     """Returns how many windows this pool worked on."""
-    done: set[int | None] = set()
+    done: set[int] = set()
     while True:
         [left] = records(pool.conn, "SELECT * FROM workload(%s, %s)", stream.stream_id, steps)
         if not left["tasks"]:
-            return len(done - {None})
+            return len(done)
         large = left["tasks"] > LARGE_TASKS or (left["tasks"] > 1 and left["posts"] > LARGE_POSTS)
         with progress(label, left["tasks"]) as advance:
-            for window in pool.map(partial(_do_task, stream), repeat(steps, left["tasks"]), large=large):
-                done.add(window)
-                advance(1)
+            for windows in _rounds(pool, stream, steps, left["tasks"], large):
+                done.update(windows)
+                advance(len(windows))
                 if large and Method.STORIES in steps:
                     pool.conn.execute("SELECT link_ahead(%s)", (stream.stream_id,))
 
 
-def _do_task(stream: Stream, conn: Connection, steps: list[str]) -> int | None:
-    return do_task(conn, stream, steps)
+def _rounds(pool: Pool, stream: Stream, steps: list[str], tasks: int, large: bool) -> Iterator[list[int]]:
+    """The windows of each job, until one finds no task left."""
+    if tasks == 1:  # here it has all the cores to read with
+        yield do_tasks(pool.conn, stream, steps)
+        return
+    idle, most = False, WINDOWS_AT_A_TIME if tasks > LARGE_TASKS else 1
+    jobs = takewhile(lambda _: not idle, repeat(steps, tasks))
+    for windows in pool.map(partial(_do_tasks, stream, most), jobs, large=large):
+        idle = not windows
+        yield windows
+
+
+def _do_tasks(stream: Stream, most: int, conn: Connection, steps: list[str]) -> list[int]:
+    return do_tasks(conn, stream, steps, most)

@@ -1,4 +1,4 @@
-"""Writes a window's events back, with the claims that were read for them."""
+"""Writes windows' events back, with the claims that were read for them."""
 
 import math
 import zlib
@@ -10,7 +10,7 @@ import orjson
 
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Stream
-from burstmap.detection.event import Event, Findings, StoredClaim
+from burstmap.detection.event import Event, Findings, Read, StoredClaim
 from burstmap.vocabulary import Method
 
 WORD_SLOTS = 2**20  # of event_embedding.words
@@ -21,27 +21,31 @@ _CLAIM_TYPES = [
 ]
 
 
-def store(conn: Connection, stream: Stream, method: str, window: int, found: Findings) -> None:
+def store(conn: Connection, stream: Stream, method: str, found: Findings) -> None:
     if method == Method.STORIES:
-        _store_claims(conn, stream, window, found)
-    payload = _payload(found.events)
-    conn.execute("SELECT store_events(%s, %s, %s, %s)", (stream.stream_id, method, window, payload))
+        _store_claims(conn, stream, found)
+    query = "SELECT store_events(%s, %s, %s, %s, %s::integer[])"
+    for number, (events, _, settled) in found.windows.items():
+        conn.execute(query, (stream.stream_id, method, number, _payload(events), list(settled or ())))
 
 
 def store_roles(conn: Connection, stream: Stream, roles: Sequence[tuple[str, str, int, str, float]]) -> None:
     if roles:
         columns = map(list, zip(*roles, strict=True))
-        conn.execute("SELECT store_roles(%s, %s, %s, %s, %s, %s)", (stream.stream_id, *columns))
+        conn.execute("SELECT store_roles(%s, %b, %b, %b, %b, %b)", (stream.stream_id, *columns))
 
 
-def _store_claims(conn: Connection, stream: Stream, window: int, found: Findings) -> None:
-    sources, ids = [post.source for post, _ in found.claims], [post.post_id for post, _ in found.claims]
-    given = stream.stream_id, window, sources, ids, found.unread_posts
-    conn.execute("SELECT open_claims(%s, %s, %s, %s, %s)", given)
-    copy_claims(conn, stream, found)
+def _store_claims(conn: Connection, stream: Stream, found: Findings) -> None:
+    posts, unread = (
+        [post for post, _ in found.read.claims],
+        [each.unread_posts for each in found.windows.values()],
+    )
+    given = list(found.windows), unread, [post.source for post in posts], [post.post_id for post in posts]
+    conn.execute("SELECT open_claims(%s, %s::bigint[], %s::integer[], %b, %b)", (stream.stream_id, *given))
+    copy_claims(conn, stream, found.read)
 
 
-def copy_claims(conn: Connection, stream: Stream, found: Findings) -> None:
+def copy_claims(conn: Connection, stream: Stream, found: Read) -> None:
     if found.claims:
         with conn.cursor().copy(f"COPY claim ({_CLAIM_COLUMNS}) FROM STDIN (FORMAT binary)") as copy:
             copy.set_types(_CLAIM_TYPES)

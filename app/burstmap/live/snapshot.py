@@ -6,9 +6,10 @@ from burstmap.database import streams
 from burstmap.database.connection import Connection
 from burstmap.database.queries import scalar
 from burstmap.database.streams import Stream
+from burstmap.detection.event import Findings
 from burstmap.detection.runner import COUNTING
 from burstmap.detection.storing import store
-from burstmap.detection.tasks import do_task, findings_of
+from burstmap.detection.tasks import do_tasks, findings_of
 
 _BASIS = "SELECT snapshot_basis(%s, %s)"
 
@@ -17,20 +18,20 @@ def detect_on_snapshot(conn: Connection, stream: Stream) -> int | None:
     """Returns how many windows. None means that nothing was stored: a cited post or a setting changed."""
     stream_id = stream.stream_id
     conn.execute("SELECT hold_stream(%s)", (stream_id,))
-    while do_task(conn, stream, COUNTING) is not None:
-        pass
+    grown = set()
+    while counted := do_tasks(conn, stream, COUNTING):
+        grown.update(counted)
     try:
         with conn.transaction():
             conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             tasks = conn.execute("SELECT * FROM open_snapshot(%s)", (stream_id,)).fetchall()
             stream = streams.named(conn, stream.name)
             findings = {
-                (method, window): findings_of(conn, stream, method, window, detector)
-                for method, window in tasks
+                method: findings_of(conn, stream, method, windows, detector, grown.intersection(provisional))
+                for method, windows, provisional in tasks
                 if (detector := streams.detector(conn, stream_id, method))
             }
-            cited = [post.post_id for found in findings.values() for post, _ in found.claims]
-            cited += [post.post_id for found in findings.values() for e in found.events for post in e.posts]
+            cited = [post_id for found in findings.values() for post_id in _cited(found)]
             basis = scalar(conn, _BASIS, stream_id, cited)
     except SerializationFailure:
         return None
@@ -38,8 +39,22 @@ def detect_on_snapshot(conn: Connection, stream: Stream) -> int | None:
         conn.execute("SELECT lock_stream(%s)", (stream_id,))
         if scalar(conn, _BASIS, stream_id, cited) != basis:
             return None
-        for (method, window), found in findings.items():
-            store(conn, stream, method, window, found)
-        methods, windows = [method for method, _ in findings], [window for _, window in findings]
+        for method, found in findings.items():
+            store(conn, stream, method, found)
+        # A window that was redone in part keeps its task, so it is detected whole once it stops growing.
+        whole = [
+            (method, window)
+            for method, found in findings.items()
+            for window, detected in found.windows.items()
+            if detected.settled is None
+        ]
+        methods, windows = [method for method, _ in whole], [window for _, window in whole]
         conn.execute("SELECT close_snapshot(%s, %s::text[], %s::bigint[])", (stream_id, methods, windows))
-    return len(set(windows))
+    return len({window for found in findings.values() for window in found.windows})
+
+
+def _cited(found: Findings) -> list[str]:
+    events = (event for detected in found.windows.values() for event in detected.events)
+    return [post.post_id for post, _ in found.read.claims] + [
+        post.post_id for e in events for post in e.posts
+    ]

@@ -36,10 +36,12 @@ class Pool:
     def __enter__(self) -> Self:
         self._callers_threshold = gc.get_threshold()
         gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+        self._callers_threads = machine.threads.set(self.size)  # for the jobs that this process does itself
         return self
 
     def __exit__(self, *_: object) -> None:
         gc.set_threshold(*self._callers_threshold)
+        machine.threads.reset(self._callers_threads)
         self.stop_workers()
 
     def stop_workers(self) -> None:

@@ -10,7 +10,7 @@ from psycopg.conninfo import make_conninfo
 
 from burstmap.database import streams
 from burstmap.database.session import open_session
-from burstmap.detection.tasks import do_task
+from burstmap.detection.tasks import do_tasks
 from tests.admin.cluster.nodes import CITUS_URL, execute
 from tests.reading import column
 
@@ -142,7 +142,7 @@ def test_the_shards_roll_mentions_up(window):
 def test_a_step_fetches_a_windows_posts_at_most_once(window, step):
     query = "INSERT INTO task (stream_id, step, number) VALUES (%s, %s, %s)"
     window.conn.execute(query, [window.stream.stream_id, step, window.number])
-    sent = window.fetches(lambda: do_task(window.conn, window.stream, [step]))
+    sent = window.fetches(lambda: do_tasks(window.conn, window.stream, [step]))
     [posts] = [each for each in sent if each.carries_words]
     assert posts.runs == window.shards
     assert 0 < posts.rows <= window.posts

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
 from itertools import count, islice
@@ -13,11 +14,15 @@ from tools.benchmarks.speed.wording import Wordings
 TIMES = 10
 POSTS_A_DAY = 250_000
 DAY = timedelta(days=1)
+HARM = re.compile("kill|dead|quake|flood|crash")
 
 
 class Inputs:
     def __init__(self, data, folder, scale):
         self.data, self.scale, self._folder = data, scale, folder
+
+    def scaled(self, share):
+        return Inputs(self.data, self._folder, share * self.scale)
 
     def real(self, name):
         whole = self.data / f"streams/{name}.jsonl.gz"
@@ -64,6 +69,16 @@ class Inputs:
             return ((start + n * DAY / size, *post) for n, post in enumerate(islice(posts(), size)))
 
         return self._file(f"crowd{size}", dated)
+
+    def pairs(self, hours):
+        """Two headlines an hour, all with a word of harm, which are the slowest to read."""
+
+        def posts():
+            texts = (post["text"] for post in self._read("headlines-train") if HARM.search(post["text"]))
+            start, step = datetime(2015, 1, 1, tzinfo=UTC), timedelta(minutes=30)
+            return ((start + n * step, text) for n, text in enumerate(islice(texts, 2 * hours)))
+
+        return self._file(f"pairs{hours}", posts)
 
     def _days(self, first, end):
         """Days of the wire in one wording after another, counted from the end of `long`."""

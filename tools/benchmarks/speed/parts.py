@@ -2,7 +2,8 @@
 
 import statistics
 import sys
-from dataclasses import dataclass, field
+import tempfile
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from tools.benchmarks import live_replay
 from tools.benchmarks.setting import database
 from tools.benchmarks.speed import queries
 from tools.benchmarks.speed.commands import BURSTMAP, Cost, run, seconds_of, settle, stored_bytes, warm_up
+from tools.benchmarks.speed.features import on_a_stream
 from tools.benchmarks.speed.floor import floor_seconds
 from tools.benchmarks.speed.inputs import Inputs, uncompressed_bytes
 from tools.benchmarks.speed.merging import time_batches
 
 METHODS = ("paper", "stories")
-CROWD = 120_000
+CROWD, SMALL_WINDOWS = 120_000, 2000
 NEW_DAYS = 5
 STARTS = 11
 REPLAY_SECONDS, REPLAY_RATE = 60, 150
@@ -125,6 +127,45 @@ def follow(bench):
     yield from (Row(*each) for each in live_replay.measure(bench.inputs.data, seconds, REPLAY_RATE))
 
 
+def ukraine(bench):
+    return _against_floor(bench, "ukraine", ["stories"])
+
+
+def small_windows(bench):
+    windows = round(SMALL_WINDOWS * bench.inputs.scale)
+    with database() as conn:
+        warm_up(conn, "stories")
+        command = [*BURSTMAP, "run", bench.inputs.pairs(windows), "--window", "1h"]
+        for voices in 2, 1:
+            seconds = seconds_of([*command, f"--voices={voices}", f"--stream={voices}"])
+            yield Row(
+                f"{windows:,} windows of two posts, `--voices {voices}`",
+                f"{1000 * seconds / windows:.1f} ms each",
+            )
+
+
+def genres(bench):
+    """Ten times the posts should take no more than ten times as long."""
+    for name in "articles", "events2018":
+        tenth = replace(bench, inputs=bench.inputs.scaled(0.1))
+        few, many = (each.outcome(each.inputs.real(name), "stories") for each in (tenth, bench))
+        yield Row(f"A tenth of {name}", str(few))
+        yield Row(f"All of {name}", str(many), many.cost.seconds / few.cost.seconds, "a tenth")
+
+
+def features(bench):
+    timings = []
+    for inputs in bench.inputs.scaled(0.01), bench.inputs:
+        with database() as conn, tempfile.TemporaryDirectory() as folder:
+            warm_up(conn, "stories")
+            timings.append(list(on_a_stream(inputs.real("wire"), Path(folder))))
+    for (name, *few), (_, *many) in zip(*timings, strict=True):
+        both = [
+            f"{large:.2f} s against {small:.2f} s" for small, large in zip(few, many, strict=True) if small
+        ]
+        yield Row(f"{name}, on the wire", "; in Python ".join(both), many[0] / few[0], "on a hundredth")
+
+
 def _tenfold(work, file, outcome, on_wire):
     yield Row(work.capitalize(), str(outcome), outcome.cost.seconds / on_wire.cost.seconds, "the wire")
     yield _storage(work, file, outcome)
@@ -173,6 +214,7 @@ def map_queries(bench):
         yield Row(f"{work} among {size:,}", measured, many.seconds / few.seconds, "among a tenth")
 
 
-USUAL_PARTS = ["wire", "congress", "listing", "crowd", "merge", "follow"]
-PARTS = {part.__name__: part for part in (wire, congress, listing, crowd, merge, follow, long, dense)}
+USUAL = wire, congress, ukraine, small_windows, listing, crowd, merge, follow
+USUAL_PARTS = [part.__name__ for part in USUAL]
+PARTS = {part.__name__: part for part in (*USUAL, genres, features, long, dense)}
 PARTS["queries"] = map_queries

@@ -68,7 +68,7 @@ def encode_all(
 
 
 def dense(rows: Floats, weights: Mapping[str, Floats], name: str) -> Floats:
-    """A head's linear layer. Each text has its own product, since BLAS's order of summing follows the shape."""
+    """A head's linear layer. Each text has its own product, since BLAS sums in an order set by the shape."""
     products = rows.reshape(len(rows), -1, rows.shape[-1]) @ weights[f"{name}.weight"].T
     result: Floats = products.reshape(*rows.shape[:-1], -1) + weights[f"{name}.bias"]
     return result

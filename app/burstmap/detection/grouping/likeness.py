@@ -20,7 +20,7 @@ from burstmap.ingest.text.terms import Tokenizers
 Integers = NDArray[np.int64]
 
 TOKENIZERS = Tokenizers()
-ROWS_AT_A_TIME = 1000
+ROWS_AT_A_TIME = 128  # so that they stay in the processor's cache
 # Products of multiples of this are exact in 32 bits, so no library's order of summing can change an event.
 GRAIN = 2**-11
 
@@ -125,11 +125,8 @@ def likeness(texts: Texts, means: csr_array) -> Floats:
     meant = means @ diags_array(
         np.array([settings.ARTICLE_MEANING if post.claim.lead else 1 for post in texts.first], np.float32)
     )
-    meanings = (np.round(meant @ texts.meanings / GRAIN) * GRAIN).astype(np.float32)
+    meanings, languages = _grained(meant @ texts.meanings), _grained(means @ texts.languages)
     words = csr_array(means @ texts.words)
-    across = csr_array(words.T)
-    alike: Floats = meanings @ meanings.T
-    languages = means @ texts.languages
 
     sure = (means @ texts.p_incident).astype(np.float32)
     deadly = means @ np.array(
@@ -143,17 +140,23 @@ def likeness(texts: Texts, means: csr_array) -> Floats:
         [known.setdefault(texts.incidents[at], len(known)) for at in means.indices[means.indptr[:-1]]]
     )
     agreed, hours = agreement(list(known)), (means @ texts.hours).astype(np.float32)
+    alike = np.empty((len(meanings),) * 2, np.float32)
     for start in range(0, len(alike), ROWS_AT_A_TIME):
-        rows = slice(start, start + ROWS_AT_A_TIME)
-        by_terms = (words[rows] @ across).toarray()
+        # Each group is compared with those before it, and the other half of the table is the mirror image.
+        rows, before = slice(start, start + ROWS_AT_A_TIME), slice(start + ROWS_AT_A_TIME)
+        part, by_terms = meanings[before] @ meanings[rows].T, (words[before] @ words[rows].T).toarray()
         if languages.shape[1] > 1:  # two languages share few terms, so their meaning stands in
-            foreign = 1 - np.einsum("al,bl->ab", languages[rows], languages)
-            by_terms += settings.TRANSLATED * foreign * alike[rows].clip(min=0) ** 2
-        alike[rows] *= settings.MEANING_SHARE
-        alike[rows] += (1 - settings.MEANING_SHARE) * by_terms
-        alike[rows] += agreed[claimed[rows]][:, claimed] * np.outer(sure[rows], sure)
-        alike[rows] -= np.outer(deadly[rows], harmless) + np.outer(harmless[rows], deadly)
-        alike[rows] *= 1 - settings.FADING * np.minimum(
-            abs(hours[rows, None] - hours) / settings.FADING_HOURS, 1
-        )
+            foreign = 1 - languages[before] @ languages[rows].T
+            by_terms += settings.TRANSLATED * foreign * np.maximum(part, 0) ** 2
+        part *= settings.MEANING_SHARE
+        part += (1 - settings.MEANING_SHARE) * by_terms
+        part += agreed[:, claimed[rows]][claimed[before]] * np.outer(sure[before], sure[rows])
+        part -= np.outer(deadly[before], harmless[rows]) + np.outer(harmless[before], deadly[rows])
+        apart = abs(hours[before, None] - hours[rows]) / settings.FADING_HOURS
+        part *= 1 - settings.FADING * np.minimum(apart, 1)
+        alike[rows, before], alike[before, rows] = part.T, part
     return alike
+
+
+def _grained(table: Floats) -> Floats:
+    return (np.round(table / GRAIN) * GRAIN).astype(np.float32)

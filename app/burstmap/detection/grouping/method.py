@@ -1,7 +1,7 @@
-"""The default method for one window: read its posts, grow a tree of them, cut it, and describe the events."""
+"""The default method for a window: read its posts, grow a tree of them, cut it, and describe the events."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from statistics import median_high
 
@@ -9,21 +9,47 @@ import numpy as np
 
 from burstmap.database.connection import Connection
 from burstmap.database.streams import Detector, Stream
-from burstmap.detection.event import Event, Findings
+from burstmap.detection.event import Detected, Event, Findings
 from burstmap.detection.grouping import cutting, describing, placing, settings
+from burstmap.detection.grouping.choosing import choose, touched
 from burstmap.detection.grouping.cutting import Branch
 from burstmap.detection.grouping.facts import Facts, facts_of
 from burstmap.detection.grouping.likeness import Texts, likeness, texts_of
 from burstmap.detection.grouping.tree import grow
-from burstmap.detection.grouping.window import FRESH, ON_INCIDENTS, Window, read_window
+from burstmap.detection.grouping.window import FRESH, ON_INCIDENTS, Window, kinds_of, window_of
+from burstmap.detection.reading import read_claims, stored_claims
 
 IMAGINED = ("past", "unreal")
 LEAST_SCORE = 0.0001
 
 
-def find_events(conn: Connection, stream: Stream, number: int, detector: Detector) -> Findings:
-    window, findings = read_window(conn, stream, number, detector)
-    return findings._replace(events=detect(window, detector)) if window else findings
+def find_events(
+    conn: Connection,
+    stream: Stream,
+    numbers: Sequence[int],
+    detector: Detector,
+    filling: Collection[int] = (),
+) -> Findings:
+    """The windows' posts are read together. If a large one is `filling`, only what is new in it is redone."""
+    choices = {number: choose(conn, stream, number) for number in numbers}
+    claims = stored_claims(conn, stream, numbers)
+    unread = [each for choice in choices.values() for each in choice.posts if each.post[:2] not in claims]
+    read, kinds, found = read_claims(conn, stream, detector, unread), kinds_of(conn), {}
+    fresh = {post[:2]: claim for post, claim in read.claims}
+    claims |= fresh
+    for number, choice in choices.items():
+        settled = None
+        if number in filling and len(choice.posts) > settings.LARGE_WINDOW:
+            rows = conn.execute(
+                "SELECT * FROM window_evidence(%s, %s)", (stream.stream_id, number), binary=True
+            )
+            keys = [each.post[:2] for each in choice.posts]
+            again, settled = touched(keys, claims, set(fresh), {row[:2]: row[2] for row in rows.fetchall()})
+            choice = choice._replace(posts=[each for each in choice.posts if each.post[:2] in again])
+        enough = len({each.voice for each in choice.posts}) >= (detector.voices or 2)
+        own = detect(window_of(conn, stream, number, choice, claims, kinds), detector) if enough else []
+        found[number] = Detected(own, choice.passed_over, settled)
+    return Findings(found, read)
 
 
 def detect(window: Window, detector: Detector) -> list[Event]:

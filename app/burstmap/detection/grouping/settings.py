@@ -7,6 +7,11 @@ BURSTY_VOICES, BURSTY_RATIO = 4, 1.5  # a bursty term has so many voices, and so
 BUSY_WIRE = 800  # posts in a window of news. Above that, the next line holds instead
 WIRE_INCIDENT, WIRE_READ, WIRE_DEVIATIONS = 0.2, 150, 4  # and a bursty term lies so far above the expected
 
+# What is grouped again while a followed window fills
+LARGE_WINDOW = 8000  # posts that are read. Up to here, all of them
+LATEST_POSTS = 1500  # and beyond: the latest, the new, and for each new one
+NEIGHBOURS, TOUCHING = 3, 0.5  # so many earlier ones, if their meanings have this cosine
+
 # How alike two texts are
 MEANING_SHARE = 0.55  # of their likeness. The rest is that of their terms
 ARTICLE_MEANING = 0.7  # the factor of an article's vector

@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from psycopg.rows import class_row
 
 from burstmap.database.connection import Connection
-from burstmap.database.queries import records, scalar
-from burstmap.database.streams import Detector, Stream, finder_for
-from burstmap.detection.event import Findings, Report, StoredClaim
+from burstmap.database.streams import Stream, finder_for
+from burstmap.detection.event import Report, StoredClaim
 from burstmap.detection.grouping import settings
-from burstmap.detection.reading import Chosen, claims_of
-from burstmap.detection.roles import GEOTAG, StoredMention, stored_mentions
+from burstmap.detection.grouping.choosing import Choice
+from burstmap.detection.roles import GEOTAG, Key, StoredMention
 from burstmap.gazetteer.finder import Finder
 from burstmap.gazetteer.index import Place
 from burstmap.ingest.text.sentences import loose_tags
@@ -82,65 +81,42 @@ class Window:
     home: Place | None = None  # the stream's focus, if it has just one
 
 
-def read_window(
-    conn: Connection, stream: Stream, number: int, detector: Detector
-) -> tuple[Window | None, Findings]:
-    """Also gives the claims that had to be read for it."""
-    key = stream.stream_id, number
-    statistics = conn.execute("SELECT * FROM term_statistics(%s, %s)", key, binary=True).fetchall()
-    if not (rows := _worth_reading(conn, key, statistics)):
-        return None, Findings(())
-    reports = [Report._make((*row[:5], None, row[5])) for row in rows]
-    *_, voices, retweets, local_times, everything = zip(*rows, strict=True)
-    stored = stored_mentions(conn, stream, number, reports)
-    chosen = [Chosen(post, time, stored[post[:2]]) for post, time in zip(reports, local_times, strict=True)]
-    claims, findings = claims_of(conn, stream, number, detector, chosen)
+def kinds_of(conn: Connection) -> dict[str, Kind]:
+    query = f"SELECT {', '.join(Kind._fields)} FROM burstmap.event_types"
+    return {kind.type: kind for kind in conn.cursor(row_factory=class_row(Kind)).execute(query)}
 
-    [total] = records(conn, "SELECT * FROM window_voices(%s, %s)", *key)
-    places = conn.execute("SELECT * FROM place_statistics(%s, %s)", key, binary=True).fetchall()
+
+def window_of(
+    conn: Connection,
+    stream: Stream,
+    number: int,
+    choice: Choice,
+    claims: Mapping[Key, StoredClaim],
+    kinds: Mapping[str, Kind],
+) -> Window:
+    query = "SELECT * FROM place_statistics(%s, %s)"
+    places = conn.execute(query, (stream.stream_id, number), binary=True).fetchall()
     usual, finder = (
-        _usual_places(places, total["voices"], total["recent"]),
+        _usual_places(places, choice.voices, choice.recent_voices),
         finder_for(conn, stream.preparation),
     )
     posts = [
-        Post(post, voice, retweet, claim, _mentions(finder, post, claim, stored[post[:2]], usual))
-        for post, voice, retweet, claim in zip(reports, voices, retweets, claims, strict=True)
+        Post(
+            post, voice, retweet, claims[post[:2]], _mentions(finder, post, claims[post[:2]], mentions, usual)
+        )
+        for post, _, mentions, voice, retweet in choice.posts
     ]
-    names, *counts = zip(*statistics, strict=True)
-    kinds = conn.cursor(row_factory=class_row(Kind)).execute(
-        f"SELECT {', '.join(Kind._fields)} FROM burstmap.event_types"
-    )
-    window = Window(
+    names, *counts = zip(*choice.terms, strict=True)
+    return Window(
         posts,
         Terms(names, *(np.array(column, float) for column in counts)),
-        total["voices"],
-        total["recent"],
+        choice.voices,
+        choice.recent_voices,
         {place_id: here + recent for place_id, here, recent in places},
         usual,
-        {kind.type: kind for kind in kinds},
+        kinds,
         finder.home,
     )
-    return window, findings._replace(unread_posts=everything[0] - len(rows))
-
-
-def _worth_reading(
-    conn: Connection, key: tuple[int, int], statistics: Sequence[tuple[str, int, int, float]]
-) -> list[tuple[Any, ...]]:
-    """A busy wire is mostly press releases, and has no comments to gather, so far less of it is read."""
-    wire = scalar(conn, "SELECT is_busy_wire(%s, %s, %s)", *key, settings.BUSY_WIRE)
-    bursty = [
-        term
-        for term, voices, _, expected in statistics
-        if voices >= max(settings.BURSTY_VOICES, settings.BURSTY_RATIO * expected)
-        and (not wire or voices - expected >= settings.WIRE_DEVIATIONS * (expected + 1) ** 0.5)
-    ]
-    budget = (
-        (settings.WIRE_INCIDENT, settings.WIRE_READ, settings.WIRE_READ)
-        if wire
-        else (settings.LEAST_INCIDENT, settings.FEWEST_READ, settings.MOST_READ)
-    )
-    query = "SELECT * FROM posts_to_read(%s, %s, %s, %s::real, %s, %s, %s)"
-    return conn.execute(query, (*key, bursty, *budget, wire), binary=True).fetchall()
 
 
 def _usual_places(places: Sequence[tuple[int, ...]], voices: float, recent_voices: float) -> frozenset[int]:
