@@ -98,7 +98,7 @@ $$;
 CREATE FUNCTION last_companion(s stream, first bigint, most_windows integer) RETURNS bigint
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    most_posts CONSTANT integer := 1000;
+    most_posts CONSTANT integer := 16000;
     since timestamptz := window_start(s.window_length, s.time_zone, first);
     until timestamptz := window_start(s.window_length, s.time_zone, first + most_windows);
     full_at timestamptz;

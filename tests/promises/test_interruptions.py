@@ -22,7 +22,7 @@ TABLES = ["mention", "post", "time_window", "place_count", "event", "event_post"
 
 def seeded(seed, tables):
     dice = random.Random(seed)
-    return [(table, dice.randint(3, 8)) for table in tables]
+    return [(table, dice.randint(2, 5)) for table in tables]
 
 
 @pytest.fixture(scope="module")

@@ -23,6 +23,18 @@ from tools.benchmarks.speed.inputs import Inputs
 
 GRACE_SECONDS = 180  # after the last post was due, it has plainly not kept up
 
+# Made-up incidents, far from the stream's subject. One begins every so often, and its reports come far apart.
+PLANTED_SECONDS = 30
+TOWNS = """
+    Mombasa Cusco Cebu Bursa Recife Durban Surabaya Palermo Porto Cartagena Khulna Kumasi Oran Veracruz
+    Nagoya Arequipa Kisumu Davao Antalya Fortaleza Medan Tangier
+""".split()  # noqa: SIM905
+REPORTS = (
+    "Bus plunges off a bridge in {town}, killing {dead} passengers",
+    "At least {dead} dead after bus falls from bridge in {town}, police say",
+    "{town} bus crash: rescuers recover {dead} bodies below the bridge",
+)
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -47,6 +59,7 @@ def measure(data, seconds, rate, restamp=False):
         with tempfile.TemporaryDirectory() as folder:
             posts = records(Inputs(data, Path(folder), 1).crowd(wanted))
     posts = posts[:wanted]
+    planted = dict(_plant(posts, rate)) if restamp else {}
 
     alerts = []
     os.environ["no_proxy"] = "127.0.0.1"
@@ -67,6 +80,26 @@ def measure(data, seconds, rate, restamp=False):
     for which, column in ("latest", "last_reported_at"), ("first", "first_seen"):
         waits = [at - due[datetime.fromisoformat(alert[column])] for at, alert in new]
         yield f"Seconds from a new story's {which} post to its alert", _spread(waits)
+    if planted:
+        told = {alert["place_name"]: at for at, alert in reversed(new)}
+        waits = [
+            told[town] - due[datetime.fromisoformat(second["created_at"])]
+            for town, second in planted.items()
+            if town in told
+        ]
+        yield "Planted incidents that were alerted", f"{len(waits)} of {len(planted)}"
+        yield "Seconds from their second report, which makes them events, to the alert", _spread(waits)
+
+
+def _plant(posts, rate):
+    """Puts reports in the place of some posts. Yields each incident's town and second report."""
+    step = round(PLANTED_SECONDS * rate)
+    starts = range(0, len(posts) - len(REPORTS) * step, step)
+    for number, (town, start) in enumerate(zip(TOWNS, starts, strict=False)):
+        own = posts[start + number + 1 :: step]
+        for post, report in zip(own, REPORTS, strict=False):
+            post |= {"text": report.format(town=town, dead=5 + number), "author": post["id"]}
+        yield town, own[1]
 
 
 def _receiver(alerts):

@@ -17,6 +17,7 @@ COUNTING = ["prepare", "count"]
 LARGE_TASKS = 80
 LARGE_POSTS = 20_000
 WINDOWS_AT_A_TIME = 50
+JOBS_A_PROCESS = 10  # at least, so that the processes end together
 
 
 def count(pool: Pool, stream: Stream) -> None:
@@ -59,7 +60,8 @@ def _rounds(pool: Pool, stream: Stream, steps: list[str], tasks: int, large: boo
     if tasks == 1:  # here it has all the cores to read with
         yield do_tasks(pool.conn, stream, steps)
         return
-    idle, most = False, WINDOWS_AT_A_TIME if tasks > LARGE_TASKS else 1
+    idle, share = False, tasks // (JOBS_A_PROCESS * pool.size)
+    most = min(max(share, 2), WINDOWS_AT_A_TIME) if tasks > LARGE_TASKS else 1
     jobs = takewhile(lambda _: not idle, repeat(steps, tasks))
     for windows in pool.map(partial(_do_tasks, stream, most), jobs, large=large):
         idle = not windows

@@ -138,7 +138,8 @@ def best_branches(texts: Texts, tree: Tree, nodes: Integers, known: Features, sc
     heights = tree.heights[nodes]
     placed = known["placed"] >= settings.AGREED_SHARE
     agreed = placed & (known["dissent"] <= settings.AGREED_DISSENT) & (heights >= settings.AGREED)
-    plain = (agreed | (heights >= settings.PLAIN)) * settings.PLAIN_QUALITY * (1 - known["comment"]) ** 2
+    alike = heights >= np.interp(known["incident"], (0, 1), (settings.PLAIN_HARMLESS, settings.PLAIN))
+    plain = (agreed | alike) * settings.PLAIN_QUALITY * (1 - known["comment"]) ** 2
     plain *= 1 - known["dissent"]
     precision = np.maximum(precision, plain)
     learnt = (1 + settings.RECALL_WEIGHT) * precision * recall / (settings.RECALL_WEIGHT * precision + recall)

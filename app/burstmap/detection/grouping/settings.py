@@ -44,6 +44,7 @@ LEAST_QUALITY = 0.2
 STRAY_SHARE, FEWEST_FOR_STRAYS = 0.75, 4  # a deadly report leaves if this share of so many lie elsewhere
 COMMENTING = 8  # the voices that it takes without two that report
 PLAIN, PLAIN_QUALITY = 0.5, 0.4  # reports that are so alike have at least this quality
+PLAIN_HARMLESS = 0.52  # in the place of PLAIN, since the student's vectors make texts a little more alike
 AGREED = 0.4  # reports that are so alike stay together, if they agree on their town and type:
 AGREED_SHARE, AGREED_DISSENT = 0.7, 0.05  # this share names a town, with at most this dissent
 PARTED_DISSENT = 0.4  # from this one on, such reports are no one event
