@@ -17,7 +17,10 @@ FROM (
     ('earthquake', true, 'earthquake', 600, true, 0.1, 1.0, 'earthquake, tsunami'),
     ('flood', true, 'weather', 400, true, 0.1, 1.0, 'flood'),
     ('storm', true, 'weather', 1500, true, 0.1, 1.0, 'storm, cyclone, tornado'),
-    ('hazard', true, 'weather', 150, true, 0.1, 1.0, 'landslide, avalanche, volcano, heat, drought, lightning'),
+    (
+        'hazard', true, 'weather', 150, true, 0.1, 1.0,
+        'landslide, avalanche, volcano, heat, drought, lightning'
+    ),
     ('disease', true, 'disease', 1500, true, 0.1, 1.0, 'outbreak'),
     ('crime', true, 'violence', 30, false, 0.1, 0.8, 'murder, local shooting, arrest, trial, execution'),
     ('politics', false, 'politics', null, false, 0.5, 0.8, 'government, diplomacy, election, sanction, aid'),

@@ -93,8 +93,8 @@ BEGIN
 END
 $$;
 
--- The last window that may be worked on together with this one. Small windows share the cost of a transaction,
--- and their posts fill the reader's batches.
+-- The last window that may be worked on together with this one. Small windows share the cost of a
+-- transaction, and their posts fill the reader's batches.
 CREATE FUNCTION last_companion(s stream, first bigint, most_windows integer) RETURNS bigint
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -113,8 +113,9 @@ $$;
 
 -- Takes the next tasks of one step, at `most` so many, that wait on no other and that nobody holds. Steps are
 -- tried in the order given.
-CREATE FUNCTION claim_tasks(of_stream integer, steps text[], most integer, OUT step text, OUT numbers bigint[])
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION claim_tasks(
+    of_stream integer, steps text[], most integer, OUT step text, OUT numbers bigint[]
+) LANGUAGE plpgsql AS $$
 DECLARE
     s stream := lock_stream(of_stream, shared => true);
     blocked_from bigint := 1::bigint << 62;
