@@ -22,6 +22,7 @@ def open_graph(path: Path) -> Any:
     onnxruntime.disable_telemetry_events()  # Windows has a second channel
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # each layer would keep one of its own, 250 MB in all
     options.enable_mem_pattern = False  # it is planned anew for every shape
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
